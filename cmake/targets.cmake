@@ -1,0 +1,44 @@
+# What jvmkit's own targets share: include paths, libraries and precompiled headers.
+
+add_library(jvmkit_headers INTERFACE)
+add_library(jvmkit::headers ALIAS jvmkit_headers)
+target_include_directories(jvmkit_headers INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/modules)
+target_link_libraries(jvmkit_headers INTERFACE
+    jvmkit_options jvmkit_fmt Boost::headers range-v3::range-v3 Threads::Threads ${JVMKIT_XXHASH_LIBRARY} ${CMAKE_DL_LIBS})
+
+# Makes a target that only precompiles the given headers, for others to reuse.
+function(jvmkit_add_precompiled_header name)
+    file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
+    add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+    target_link_libraries(${name} PRIVATE jvmkit_headers)
+    target_precompile_headers(${name} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp ${ARGN})
+endfunction()
+
+jvmkit_add_precompiled_header(jvmkit_precompiled)
+
+function(jvmkit_add_library name kind)
+    add_library(jvmkit_${name} ${kind} ${ARGN})
+    add_library(jvmkit::${name} ALIAS jvmkit_${name})
+    target_link_libraries(jvmkit_${name} PUBLIC jvmkit_headers)
+    target_precompile_headers(jvmkit_${name} REUSE_FROM jvmkit_precompiled)
+endfunction()
+
+# Sets `variable` to those of the named targets that exist. A folder without sources has no target.
+function(jvmkit_existing_targets variable)
+    set(existing)
+    foreach(target IN LISTS ARGN)
+        if(TARGET ${target})
+            list(APPEND existing ${target})
+        endif()
+    endforeach()
+    set(${variable} ${existing} PARENT_SCOPE)
+endfunction()
+
+# Sets `variable` to the names of the folders that directly under `root` hold a file matching `pattern`, at any depth.
+function(jvmkit_folders_with variable root pattern)
+    file(GLOB_RECURSE paths CONFIGURE_DEPENDS RELATIVE ${root} ${root}/${pattern})
+    list(FILTER paths INCLUDE REGEX /)
+    list(TRANSFORM paths REPLACE "/.*" "")
+    list(REMOVE_DUPLICATES paths)
+    set(${variable} ${paths} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,21 @@
+# The launcher, and a libjvm.so for each line of configurations.txt. The first line is the default.
+
+file(GLOB launcher_sources CONFIGURE_DEPENDS launcher/*.cpp)
+jvmkit_add_library(launcher STATIC ${launcher_sources})
+target_include_directories(jvmkit_launcher PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS configurations.txt)
+file(STRINGS configurations.txt configurations)
+jvmkit_add_launcher(jvmkit ${configurations})
+
+foreach(configuration IN LISTS configurations)
+    string(REPLACE "-" "_" policies ${configuration})
+    string(REPLACE "," ";" policies ${policies})
+    list(TRANSFORM policies REPLACE "^direct$" direct_pointers)
+    list(POP_FRONT policies object_model collector dispatch)
+
+    string(MAKE_C_IDENTIFIER vm_${configuration} target)
+    configure_file(configuration.cpp.in ${target}.cpp @ONLY)
+    jvmkit_add_libjvm(${target} ${configuration} ${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp)
+    target_precompile_headers(${target} REUSE_FROM jvmkit_precompiled)
+endforeach()

@@ -1,0 +1,45 @@
+# One Catch2 executable, X_tests, for each folder X that has *_test.cpp files. Its other .cpp files are compiled with
+# it, and those of fixtures/ are shared. The target unit_tests builds them all.
+
+find_package(Catch2 2.13 REQUIRED)
+jvmkit_add_precompiled_header(jvmkit_precompiled_for_tests <catch2/catch.hpp>)
+
+# What a suite links, where that is less than everything.
+set(support_needs jvmkit_support)
+set(classfile_needs jvmkit_classfile jvmkit_support)
+set(archive_needs jvmkit_archive)
+set(launcher_needs jvmkit_launcher)
+foreach(suite model code ops concepts runtime object gc)
+    set(${suite}_needs test_fixtures jvmkit_archive jvmkit_core)
+endforeach()
+set(jit_needs test_fixtures jvmkit_jit jvmkit_archive jvmkit_core)
+set(dispatch_needs ${jit_needs})
+set(everything test_fixtures jvmkit_openjdk jvmkit_jni ${jit_needs})
+
+function(jvmkit_set_up_test_target target)
+    jvmkit_existing_targets(libraries ${ARGN})
+    target_link_libraries(${target} PRIVATE ${libraries} jvmkit_headers)
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    target_compile_definitions(${target} PRIVATE JVMKIT_TEST_JDK="${JVMKIT_JDK}")
+    target_precompile_headers(${target} REUSE_FROM jvmkit_precompiled_for_tests)
+endfunction()
+
+file(GLOB_RECURSE fixture_sources CONFIGURE_DEPENDS fixtures/*.cpp)
+if(fixture_sources)
+    add_library(test_fixtures STATIC ${fixture_sources})
+    jvmkit_set_up_test_target(test_fixtures jvmkit_core)
+endif()
+
+add_custom_target(unit_tests)
+jvmkit_folders_with(suites ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+foreach(suite IN LISTS suites)
+    if(NOT DEFINED ${suite}_needs)
+        set(${suite}_needs ${everything})
+    endif()
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${suite}/*.cpp)
+    add_executable(${suite}_tests ${sources})
+    jvmkit_set_up_test_target(${suite}_tests ${${suite}_needs} Catch2::Catch2WithMain)
+    add_dependencies(unit_tests ${suite}_tests)
+    add_test(NAME ${suite} COMMAND ${suite}_tests)
+    set_tests_properties(${suite} PROPERTIES TIMEOUT 600)
+endforeach()
