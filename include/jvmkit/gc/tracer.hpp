@@ -1,0 +1,132 @@
+#pragma once
+
+#include <jvmkit/gc/weak_references.hpp>
+
+namespace jvmkit {
+
+/// What one kind of collection does with the objects that a `tracer` finds.
+///
+/// - `covers(body)` is false for objects that this collection leaves alone. It is a filter, and should be quick.
+/// - `reach(object, body, scan)` keeps an object alive, by marking or copying it, and gives its body's address from now
+///   on. It sees an object any number of times, at its old or its new address; the first time, it calls
+///   `scan(type, new_body)`.
+/// - `is_live(body)` tells whether an object was reached, or is not covered.
+/// - `note(slot, body)` is told of each reference in the heap to a covered object, once that is where it stays. It is
+///   the place to rebuild a remembered set.
+template <class Plan>
+concept trace_plan = requires(Plan& plan, reference object, address body, narrow_reference* slot,
+                              void (&scan)(const java_class&, address)) {
+    { plan.covers(body) } -> std::same_as<bool>;
+    { plan.reach(object, body, scan) } -> std::same_as<address>;
+    { plan.is_live(body) } -> std::same_as<bool>;
+    plan.note(slot, body);
+};
+
+/// Finds every reachable object, depth first, and hands it to a plan. A whole trace is `tracer{...}.run()`; a partial
+/// one first `push`es the references into the covered objects from the rest of the heap.
+template <object_model Model, trace_plan Plan>
+class tracer {
+public:
+    tracer(Plan& plan, const collection& request)
+        : plan_(plan), host_(request.host), referent_offset_(request.host.weak_layout.referent), weak_(request) {}
+
+    /// Traces from the roots and from what was pushed, then settles weak references and weak roots.
+    void run() {
+        host_.visit_roots([&](std::span<reference> roots) {
+            for (reference& root : roots)
+                if (root && plan_.covers(Model::resolve(root)))
+                    visit(root);
+            drain();
+        });
+        drain();
+        weak_.process(*this);
+    }
+
+    /// Queues a slot, which may hold null.
+    JVMKIT_INLINE void push(narrow_reference* slot) {
+        const reference object = widen(*slot);
+        if (!object)
+            return;
+        const address body = Model::resolve(object);
+        if (!plan_.covers(body))
+            return;
+        __builtin_prefetch(body);
+        slots_.push_back(slot);
+    }
+
+    /// Follows all that is queued, and all that it leads to.
+    [[gnu::noinline, gnu::flatten]] void drain() {
+        do {
+            while (!slots_.empty()) {
+                narrow_reference* const slot = slots_.back();
+                slots_.pop_back();
+                visit(slot);
+            }
+        } while (resume_row());
+    }
+
+    /// Keeps an object alive, and updates the place that refers to it.
+    void visit(narrow_reference* slot) {
+        const reference object = widen(*slot);
+        const address body = Model::resolve(object);
+        const address kept = reach(object, body);
+        if (kept != body)
+            *slot = narrow(Model::retarget(object, kept));
+        plan_.note(slot, kept);
+    }
+    void visit(reference& root) { root = Model::retarget(root, reach(root, Model::resolve(root))); }
+
+    bool is_live(reference object) const { return plan_.is_live(Model::resolve(object)); }
+
+private:
+    /// A long row of slots is queued this many at a time, which keeps the stack short and the prefetches timely.
+    static constexpr std::size_t row_step = 64;
+
+    JVMKIT_INLINE address reach(reference object, address body) {
+        return plan_.reach(object, body,
+                           [this](const java_class& type, address kept) JVMKIT_INLINE_LAMBDA { scan(type, kept); });
+    }
+
+    JVMKIT_INLINE void scan(const java_class& type, address body) {
+        // Backwards, so that the first field is followed first: that is how programs tend to build and to read.
+        const std::span<const std::uint32_t> offsets = type.reference_offsets;
+        for (std::size_t i = offsets.size(); i-- > 0;)
+            push(slot_at(body, offsets[i]));
+        if (type.kind != object_kind::instance && type.kind != object_kind::primitive_array)
+            scan_special(type, body);
+    }
+
+    [[gnu::noinline]] void scan_special(const java_class& type, address body) {
+        if (type.kind != object_kind::weak_holder)
+            return push_row(slot_row(type, body));
+        narrow_reference* const slot = slot_at(body, referent_offset_);
+        const reference referent = widen(*slot);
+        if (referent && (is_live(referent) || !weak_.discover(type, body)))
+            push(slot);
+    }
+
+    void push_row(std::span<narrow_reference> row) {
+        if (row.size() > row_step)
+            rows_.push_back(row.subspan(row_step));
+        for (std::size_t i = std::min(row.size(), row_step); i-- > 0;)
+            push(&row[i]);
+    }
+
+    [[gnu::noinline]] bool resume_row() {
+        if (rows_.empty())
+            return false;
+        const std::span<narrow_reference> row = rows_.back();
+        rows_.pop_back();
+        push_row(row);
+        return true;
+    }
+
+    Plan& plan_;
+    heap_host& host_;
+    std::uint32_t referent_offset_;
+    std::vector<narrow_reference*> slots_;
+    std::vector<std::span<narrow_reference>> rows_;
+    weak_references<Model> weak_;
+};
+
+} // namespace jvmkit
