@@ -1,0 +1,120 @@
+#include "test_heap.hpp"
+
+#include <catch2/catch.hpp>
+
+namespace jvmkit::testing {
+namespace {
+
+/// Prepends arrays to a list until the heap is full, and gives their total size.
+word fill(test_heap& vm, rooted& list, std::uint32_t length) {
+    word total = 0;
+    for (; const reference cell = vm.new_array(vm.classes.objects, length); total += layout::array_size(length, 2)) {
+        vm.store(cell, vm.element(0), *list);
+        list.set(cell);
+    }
+    return total;
+}
+
+TEST_CASE("a heap fills to its maximum, throws, and recovers", "[gc]") {
+    JVMKIT_FOR_ALL_PAIRS(policies);
+    const std::uint32_t length = GENERATE(4, 1020, 100'000);
+    constexpr word maximum = 12 * megabyte;
+    test_heap vm{policies, {.maximum_size = maximum}};
+    rooted list{vm.thread};
+
+    for (int round = 1; round <= 2; ++round) {
+        const word total = fill(vm, list, length);
+        CHECK(vm.host.out_of_memory_errors == round);
+        CHECK(total > maximum / 100 * 95);
+        CHECK(vm.objects.usage().used <= maximum);
+        CHECK(vm.made.find_corruption() == std::nullopt);
+        list.set({});
+    }
+}
+
+TEST_CASE("a nearly full heap goes on collecting garbage", "[gc]") {
+    JVMKIT_FOR_ALL_PAIRS(policies);
+    test_heap vm{policies, {.maximum_size = 16 * megabyte}};
+    const rooted ballast{vm.thread, vm.new_array(vm.classes.bytes, 16 * megabyte - megabyte / 4)};
+    REQUIRE(ballast);
+    for (int i = 0; i < 200'000; ++i)
+        vm.new_node(i);
+    CHECK(vm.host.out_of_memory_errors == 0);
+}
+
+TEST_CASE("an array larger than the heap is refused", "[gc]") {
+    JVMKIT_FOR_ALL_PAIRS(policies);
+    test_heap vm{policies};
+    CHECK(!vm.new_array(vm.classes.objects, 0x7fffffff));
+    CHECK(vm.host.out_of_memory_errors == 1);
+    CHECK(vm.new_node(1));
+}
+
+TEST_CASE("a heap beyond the reach of references is refused with the reason", "[gc]") {
+    JVMKIT_FOR_ALL_PAIRS(policies);
+    mock_host host;
+    const auto made = policies.create({.maximum_size = GENERATE(narrow_reach - 4 * megabyte, 2 * narrow_reach)}, host);
+    REQUIRE(!made);
+    CHECK_THAT(made.error().message, Catch::StartsWith("cannot make the heap: "));
+}
+
+TEST_CASE("short-lived large arrays come zeroed, and do not pile up", "[gc]") {
+    JVMKIT_FOR_ALL_PAIRS(policies);
+    test_heap vm{policies, {.maximum_size = 1024 * megabyte}};
+    word peak = 0;
+    for (std::uint32_t i = 0; i < 200; ++i) {
+        const std::uint32_t length = 200'000 + i % 7 * 150'000;
+        const std::span bytes{vm.objects.body(vm.new_array(vm.classes.bytes, length)) + layout::elements_offset,
+                              length};
+        REQUIRE((bytes.front() | bytes[length / 2] | bytes.back()) == std::byte{0});
+        std::ranges::fill(bytes, std::byte{1});
+        peak = std::max(peak, vm.objects.usage().used);
+    }
+    CHECK(peak < 10 * megabyte);
+}
+
+TEST_CASE("a large array stays where it is", "[gc]") {
+    JVMKIT_FOR_ALL_PAIRS(policies);
+    test_heap vm{policies};
+    const rooted array{vm.thread, vm.new_array(vm.classes.bytes, megabyte)};
+    const address body = vm.objects.body(*array);
+    vm.churn();
+    vm.collect();
+    CHECK(vm.objects.body(*array) == body);
+}
+
+TEST_CASE("a dense prefix stays in place around its gaps, and follows what moves", "[gc]") {
+    JVMKIT_FOR_GENERATIONAL_PAIRS(policies);
+    test_heap vm{policies, {}};
+    constexpr word count = 10'000;
+    vm.host.roots.resize(count);
+    for (word i = 0; i < count; ++i)
+        vm.host.roots[i] = vm.new_node(i);
+    vm.collect();
+    const address place = vm.objects.body(vm.host.roots[101]);
+    vm.store(vm.host.roots[101], mock_classes::node_left, vm.host.roots[count - 1]);
+    std::fill(&vm.host.roots[60], &vm.host.roots[101], reference{});
+    std::fill(&vm.host.roots[5'000], &vm.host.roots[9'000], reference{});
+
+    vm.collect();
+    CHECK(vm.objects.usage().used < 6'010 * mock_classes::node_size);
+    const reference young = vm.new_node(count);
+    vm.store(vm.host.roots[101], mock_classes::node_right, young); // Its card starts in the gap.
+    vm.churn();
+
+    CHECK(vm.objects.body(vm.host.roots[101]) == place);
+    CHECK(vm.load(vm.host.roots[101], mock_classes::node_left) == vm.host.roots[count - 1]);
+    CHECK(vm.number_of(vm.load(vm.host.roots[101], mock_classes::node_right)) == count);
+    CHECK(vm.made.find_corruption() == std::nullopt);
+}
+
+TEST_CASE("stress collects at every Nth allocation", "[gc]") {
+    JVMKIT_FOR_ALL_PAIRS(policies);
+    test_heap vm{policies, {.stress_interval = 10}};
+    for (int i = 0; i < 205; ++i)
+        vm.new_node(i);
+    CHECK(vm.objects.usage().collections == 20);
+}
+
+} // namespace
+} // namespace jvmkit::testing
