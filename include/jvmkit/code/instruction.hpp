@@ -71,7 +71,11 @@ struct instruction {
         switch_table* table;
     };
 
-    opcode load_opcode() const { return static_cast<opcode>(__atomic_load_n(&op, __ATOMIC_ACQUIRE)); }
+    opcode load_opcode() const {
+        opcode current;
+        __atomic_load(&op, &current, __ATOMIC_ACQUIRE);
+        return current;
+    }
 
     /// The operand of a comparison with a constant, which takes the place of `b` and `c`.
     std::int32_t comparand() const { return static_cast<std::int32_t>(b | std::uint32_t{c} << 16); }

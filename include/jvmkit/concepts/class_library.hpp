@@ -50,6 +50,9 @@ public:
     virtual void initialize_mirror(java_thread& thread, java_class& type, const rooted& protection_domain) = 0;
     /// Why the modules forbid `from` to use the public class `to`; empty if they allow it.
     virtual std::string module_access_error(const java_class& from, const java_class& to) = 0;
+    /// Where a class comes from, as a `ClassCastException` puts it: `module java.base of loader 'bootstrap'`. If this
+    /// is empty, the message leaves it out. Reaches no safepoint.
+    virtual std::string describe_origin(java_thread&, const java_class&) { return {}; }
 
     // Objects.
     virtual reference new_string(java_thread& thread, std::u16string_view text) = 0;

@@ -13,6 +13,10 @@ namespace jvmkit {
 /// Receives runs of root slots, any of which may be null, and updates them. No slot comes twice in one pass.
 using root_visitor = function_ref<void(std::span<reference>)>;
 
+inline bool holds_slot(std::span<const reference> run, const reference* root) {
+    return reinterpret_cast<word>(root) - reinterpret_cast<word>(run.data()) < run.size_bytes();
+}
+
 /// Keeps a reference valid across safepoints for a C++ scope.
 class rooted {
 public:

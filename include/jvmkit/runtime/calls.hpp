@@ -2,6 +2,8 @@
 
 #include <jvmkit/runtime/runtime.hpp>
 
+#include <boost/container/small_vector.hpp>
+
 #include <array>
 #include <string_view>
 
@@ -31,12 +33,15 @@ public:
     rooted_arguments& operator=(const rooted_arguments&) = delete;
 
     /// The arguments, valid until the next safepoint.
-    const slot* get();
+    const slot* get() const { return slots_.data(); }
+
+    static void visit_all(java_thread& thread, root_visitor visit);
 
 private:
     java_thread& thread_;
     const method& target_;
-    std::array<slot, java_thread::max_arguments> slots_;
+    rooted_arguments* previous_;
+    boost::container::small_vector<slot, 8> slots_;
 };
 
 } // namespace jvmkit

@@ -16,6 +16,11 @@ void enter_monitor(java_thread& thread, reference object);
 /// Throws `IllegalMonitorStateException` if the thread does not hold it. Reaches a safepoint only then.
 void exit_monitor(java_thread& thread, reference object);
 
+/// Makes room for more lock records, which may move them. Reaches no safepoint.
+void grow_lock_records(java_thread& thread);
+/// Lets go of whatever the thread still holds. Reaches no safepoint.
+void exit_all_monitors(java_thread& thread);
+
 bool holds_monitor(java_thread& thread, reference object);
 /// `Object.wait`, with its exceptions; a zero timeout is none.
 void wait_on_monitor(java_thread& thread, reference object, std::chrono::milliseconds timeout);

@@ -8,6 +8,9 @@
 
 namespace jvmkit {
 
+/// As on HotSpot, whose limit programs know.
+inline constexpr std::int32_t longest_array = 0x7FFFFFFF - 2;
+
 /// Needs an initialized, concrete class; runs no constructor.
 reference new_instance(java_thread& thread, java_class& type);
 /// Throws `NegativeArraySizeException` too.
@@ -28,6 +31,11 @@ bool is_instance(java_thread& thread, reference object, const java_class& type);
 
 inline java_class& class_of(java_thread& thread, reference object) {
     return thread.vm->heap->class_of(object);
+}
+
+/// An object's status word, until the next safepoint.
+inline std::atomic_ref<std::uint32_t> status_of(java_thread& thread, reference object) {
+    return std::atomic_ref(*reinterpret_cast<std::uint32_t*>(thread.vm->heap->body(object) + layout::status_offset));
 }
 
 /// A primitive or reference at a byte offset.

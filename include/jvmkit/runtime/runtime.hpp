@@ -31,6 +31,14 @@ struct core_classes {
     std::array<java_class*, 9> primitive_arrays{}; ///< By `value_type`.
 };
 
+/// What lets errors be thrown when there is no room to make them. `preallocate_errors` fills in these root slots.
+struct error_reserve {
+    reference* out_of_memory = nullptr;
+    reference* stack_overflow = nullptr;
+    reference* ballast = nullptr; ///< Dropped to make room for the first `OutOfMemoryError` and its stack trace.
+    std::atomic<std::uint32_t> failed_attempts = 0; ///< At making a fresh `OutOfMemoryError`.
+};
+
 /// One Java VM: all of its state, and nothing that depends on its policies. `basic_vm` supplies those.
 ///
 /// The runtime's operations are free functions, which take the current thread in the managed state. Unless one says
@@ -58,6 +66,9 @@ public:
     root_table global_roots{metadata_memory};
     root_table weak_roots{metadata_memory};
     core_classes core;
+    error_reserve errors;
+    /// Where `soft_clock` counts from.
+    const std::chrono::steady_clock::time_point start_time = std::chrono::steady_clock::now();
 
     /// Held to change `overridden` or `has_subclasses`, and to install code that relies on them; never across a
     /// safepoint.
@@ -68,6 +79,9 @@ public:
     const std::unique_ptr<monitor_table> monitors;
     const std::unique_ptr<string_table> strings;
 };
+
+/// Ends the process, where not even an exception can be thrown.
+[[noreturn, gnu::cold]] void abort_vm(std::string_view reason);
 
 /// Makes a VM of some configuration, or says why it cannot.
 using vm_factory = result<std::unique_ptr<runtime>> (*)(const vm_options&, class_library&);

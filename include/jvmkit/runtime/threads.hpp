@@ -1,10 +1,10 @@
 #pragma once
 
+#include <jvmkit/runtime/futex.hpp>
 #include <jvmkit/runtime/runtime.hpp>
 
 #include <chrono>
 #include <functional>
-#include <optional>
 
 namespace jvmkit {
 
@@ -34,9 +34,21 @@ inline void poll(java_thread& thread) {
         poll_slowly(thread);
 }
 
-void leave_managed(java_thread& thread);
+// A transition writes the state and then reads the guard; stopping the world does the reverse. All four steps are
+// sequentially consistent, so at least one side sees the other.
+
+inline void leave_managed(java_thread& thread) {
+    thread.state.store(thread_state::safe);
+    if (thread.stack_guard.load() == java_thread::poll_request) [[unlikely]]
+        futex_wake_all(&thread.state);
+}
+
 /// Waits while the world is stopped.
-void enter_managed(java_thread& thread);
+inline void enter_managed(java_thread& thread) {
+    thread.state.store(thread_state::managed);
+    if (thread.stack_guard.load() == java_thread::poll_request) [[unlikely]]
+        poll_slowly(thread);
+}
 
 /// A scope in which the thread may block, and must not touch the heap or a root. It counts as a safepoint.
 class safe_region {
@@ -52,7 +64,19 @@ private:
 
 // Blocking.
 
-using deadline = std::optional<std::chrono::steady_clock::time_point>;
+/// Tells the class library what a thread is doing for a scope, both ends of which are managed.
+class activity_scope {
+public:
+    activity_scope(java_thread& thread, thread_activity activity) : thread_(thread) {
+        thread.vm->library.set_activity(thread, activity);
+    }
+    ~activity_scope() { thread_.vm->library.set_activity(thread_, thread_activity::running); }
+    activity_scope(const activity_scope&) = delete;
+    activity_scope& operator=(const activity_scope&) = delete;
+
+private:
+    java_thread& thread_;
+};
 
 /// `LockSupport.park`: returns on a permit, an interrupt or the deadline.
 void park(java_thread& thread, deadline until);
