@@ -20,10 +20,18 @@ inline bool holds_slot(std::span<const reference> run, const reference* root) {
 /// Keeps a reference valid across safepoints for a C++ scope.
 class rooted {
 public:
+// GCC 12 does not see that the destructor takes the address out of the thread again.
+#if !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdangling-pointer"
+#endif
     explicit rooted(java_thread& thread, reference value = {})
         : thread_(thread), previous_(thread.newest_rooted), value_(value) {
         thread.newest_rooted = this;
     }
+#if !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
     ~rooted() { thread_.newest_rooted = previous_; }
     rooted(const rooted&) = delete;
     rooted& operator=(const rooted&) = delete;
