@@ -1,5 +1,7 @@
 #include "test_heap.hpp"
 
+#include <jvmkit/gc/spaces/large_object_space.hpp>
+
 #include <catch2/catch.hpp>
 
 namespace jvmkit::testing {
@@ -60,7 +62,7 @@ TEST_CASE("a heap beyond the reach of references is refused with the reason", "[
 
 TEST_CASE("short-lived large arrays come zeroed, and do not pile up", "[gc]") {
     JVMKIT_FOR_ALL_PAIRS(policies);
-    test_heap vm{policies, {.maximum_size = 1024 * megabyte}};
+    test_heap vm{policies, {.maximum_size = 128 * megabyte}};
     word peak = 0;
     for (std::uint32_t i = 0; i < 200; ++i) {
         const std::uint32_t length = 200'000 + i % 7 * 150'000;
@@ -81,6 +83,24 @@ TEST_CASE("a large array stays where it is", "[gc]") {
     vm.churn();
     vm.collect();
     CHECK(vm.objects.body(*array) == body);
+}
+
+TEST_CASE("a large array goes to the old space when the large space has no range for it", "[gc]") {
+    const heap_options options{.maximum_size = 24'000 * megabyte, .verify = true};
+    if (mock_host host; !direct_generational.create(options, host)) {
+        WARN("skipped: the low addresses are taken, as they are under AddressSanitizer");
+        return;
+    }
+    test_heap vm{direct_generational, options};
+    const rooted filler{vm.thread, vm.new_array(vm.classes.bytes, large_object_space::range_size(options) - page_size)};
+    vm.collect();
+    const rooted young{vm.thread, vm.new_node(7)};
+    const rooted array{vm.thread, vm.new_array(vm.classes.objects, 100'000)};
+    REQUIRE(vm.objects.body(*array) < vm.objects.body(*young));
+
+    vm.field<narrow_reference>(*array, vm.element(99'999)) = narrow(*young); // As `initialize` does.
+    vm.churn();
+    CHECK(vm.load(*array, vm.element(99'999)) == *young);
 }
 
 TEST_CASE("a dense prefix stays in place around its gaps, and follows what moves", "[gc]") {

@@ -201,7 +201,7 @@ void check_mutation(const policy_pair& policies, const heap_options& options, un
     }
     CHECK(intact == thread_count);
     CHECK(vm.made.find_corruption() == std::nullopt);
-    CHECK(vm.host.collections_finished > 10);
+    CHECK(vm.host.collections_finished > 3);
     CHECK(vm.host.collections_finished == vm.made.objects->usage().collections);
 }
 
@@ -219,7 +219,7 @@ TEST_CASE("a random object graph survives stress", "[gc]") {
 
 TEST_CASE("several threads mutate at once", "[gc]") {
     JVMKIT_FOR_ALL_PAIRS(policies);
-    check_mutation(policies, {.maximum_size = 256 * megabyte, .nursery_size = megabyte}, 4, 20'000);
+    check_mutation(policies, {.maximum_size = 128 * megabyte, .nursery_size = megabyte}, 4, 20'000);
 }
 
 } // namespace

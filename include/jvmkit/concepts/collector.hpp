@@ -27,6 +27,7 @@ struct collection {
 /// - `before_store` and `after_store` surround a store of `value`, which may be null.
 /// - `after_initialize` replaces both where the holder was allocated since the last safepoint and the slot held null.
 /// - `before_exchange` and `after_exchange` surround an atomic exchange or a compare-and-swap, even one that fails.
+///   The value found goes through no load hook, so a load barrier repairs the slot beforehand.
 /// - `after_load` sees the value loaded, and gives the one to use. So does `after_weak_load`, for a referent.
 template <class Collector, class Ops>
 concept barriers = requires(Collector& collector, Ops& o, operand<Ops, reference> holder, operand<Ops, address> slot,

@@ -42,12 +42,14 @@ public:
 
     collection_effort collect(const collection& request) {
         const bool minor = request.effort == collection_effort::minor && !full_is_due_;
+        const word was_old = old_.used();
         sizes_.collection_starts();
         if (minor)
             collect_young(request);
         else
             collect_all(request);
-        full_is_due_ = tenured() > sizes_.old_limit();
+        const word promoted = minor ? old_.used() - was_old : 0; // The next minor collection may promote as much.
+        full_is_due_ = tenured() + promoted > sizes_.old_limit();
         grant_room(request.wanted);
         return minor ? collection_effort::minor : std::max(request.effort, collection_effort::full);
     }
@@ -144,6 +146,7 @@ private:
 
     void collect_all(const collection& request) {
         const bool exact = request.effort == collection_effort::last_resort || poisons_;
+        const word was_tenured = tenured();
         const address old_end = old_.occupied().end;
         const std::array young{low_survivors_.occupied(), eden_.occupied(), high_survivors_.occupied()};
         compactor_.collect(request, young, exact ? 0 : old_.used() / 64);
@@ -155,7 +158,7 @@ private:
         survivors_->clear();
         eden_.clear();
         cards_.clear(); // Nothing young is left to point at.
-        sizes_.full_ended(tenured());
+        sizes_.full_ended(was_tenured, tenured());
 
         // A collection that no allocation waits for was asked for, by a program that may be about to idle.
         const bool trim = request.wanted == 0 && !poisons_;

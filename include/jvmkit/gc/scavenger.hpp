@@ -28,7 +28,7 @@ public:
           tenuring_age_(tenuring_age) {}
 
     survival collect(Model& model, const collection& request) {
-        tracer<Model, scavenger> trace{*this, request};
+        tracer<Model, scavenger, 1> trace{*this, request};
         trace_dirty_cards(trace, request.host.weak_layout);
         trace.run();
         model.sweep_young([&](address body) { return fate_of(body); });
@@ -68,7 +68,12 @@ private:
 
     bool is_young_large(address body) const { return body >= large_begin_ && large_.header_of(body).young; }
     bool is_young(address body) const { return covers(body) && (body < large_begin_ || is_young_large(body)); }
-    fate fate_of(address body) const { return !is_live(body) ? fate::dead : is_young(body) ? fate::young : fate::old; }
+    /// For the object model, which by now has the new address of all that was copied.
+    fate fate_of(address body) const {
+        if (condemned_.contains(body) || !is_live(body))
+            return fate::dead;
+        return is_young(body) ? fate::young : fate::old;
+    }
 
     JVMKIT_INLINE address copy(address body, word size) {
         using namespace layout::status;

@@ -24,7 +24,10 @@ concept trace_plan = requires(Plan& plan, reference object, address body, narrow
 
 /// Finds every reachable object, depth first, and hands it to a plan. A whole trace is `tracer{...}.run()`; a partial
 /// one first `push`es the references into the covered objects from the rest of the heap.
-template <object_model Model, trace_plan Plan>
+///
+/// Up to `Lookahead` slots wait between the stack and their visit, which gives their prefetches time. With 1 the order
+/// is exactly depth first, which is the better one to copy in.
+template <object_model Model, trace_plan Plan, std::size_t Lookahead = 8>
 class tracer {
 public:
     tracer(Plan& plan, const collection& request)
@@ -51,18 +54,23 @@ public:
         if (!plan_.covers(body))
             return;
         __builtin_prefetch(body);
+        __builtin_prefetch(body + 128); // What was allocated next tends to be reached soon.
         slots_.push_back(slot);
     }
 
     /// Follows all that is queued, and all that it leads to.
     [[gnu::noinline, gnu::flatten]] void drain() {
-        do {
-            while (!slots_.empty()) {
-                narrow_reference* const slot = slots_.back();
+        std::array<narrow_reference*, Lookahead> waiting{};
+        for (std::size_t entered = 0, left = 0;;) {
+            while (entered - left < Lookahead && !slots_.empty()) {
+                waiting[entered++ % Lookahead] = slots_.back();
                 slots_.pop_back();
-                visit(slot);
             }
-        } while (resume_row());
+            if (entered != left)
+                visit(waiting[left++ % Lookahead]);
+            else if (!resume_row())
+                return;
+        }
     }
 
     /// Keeps an object alive, and updates the place that refers to it.
