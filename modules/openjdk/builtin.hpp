@@ -15,7 +15,7 @@ namespace jvmkit::openjdk {
 struct builtin {
     std::string_view class_name;
     std::string_view name;
-    std::string_view descriptor; ///< Empty matches any.
+    std::string_view descriptor; ///< Empty matches every native method of that name.
     native_function function;
 };
 

@@ -15,6 +15,9 @@ bool adopt_main_thread(java_thread& thread);
 /// main one.
 bool adopt_thread(java_thread& thread, std::string_view name, reference group, bool daemon);
 
+/// `Thread.start`, with its exceptions.
+void start_java_thread(java_thread& parent, reference thread_object);
+
 /// Starts a daemon thread of the system group that runs C++ code.
 bool start_service_thread(java_thread& parent, std::string_view name, void (*body)(java_thread&));
 
@@ -26,5 +29,8 @@ void await_other_threads(java_thread& thread);
 
 /// The thread of a `Thread` that is alive, or null. Another's stays valid inside `with_threads_pinned`.
 java_thread* thread_of(java_thread& thread, reference thread_object);
+
+/// Gives the current thread a name that the system's tools show.
+void publish_thread_name(java_thread& thread, reference name);
 
 } // namespace jvmkit::openjdk

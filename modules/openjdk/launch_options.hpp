@@ -22,6 +22,9 @@ struct assertion_options {
     bool in_user_classes = false;
     bool in_system_classes = false;
     std::vector<assertion_rule> rules; ///< A later one overrides an earlier one.
+
+    /// A rule for the class itself wins, then one for the innermost package around it.
+    bool enabled_in(std::string_view binary_name, bool is_system_class) const;
 };
 
 /// What java's options ask for.
@@ -30,8 +33,8 @@ struct launch_options {
 
     vm_options vm;
     std::string java_home;
-    std::vector<pair> properties;       ///< A later one overrides an earlier one.
-    std::vector<pair> module_patches;   ///< A module, and its paths.
+    std::vector<pair> properties;     ///< A later one overrides an earlier one.
+    std::vector<pair> module_patches; ///< A module, and its paths.
     std::string appended_boot_path;
     std::vector<std::string> arguments; ///< As `RuntimeMXBean.getInputArguments` reports them.
     assertion_options assertions;

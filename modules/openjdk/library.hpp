@@ -30,6 +30,7 @@ public:
     void prepare(java_class& type, bool trust_annotations) override;
     void initialize_mirror(java_thread& thread, java_class& type, const rooted& protection_domain) override;
     std::string module_access_error(const java_class& from, const java_class& to) override;
+    std::string describe_origin(java_thread& thread, const java_class& type) override;
 
     reference new_string(java_thread& thread, std::u16string_view text) override;
     std::u16string string_text(java_thread& thread, reference string) override;

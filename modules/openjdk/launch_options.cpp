@@ -1,0 +1,384 @@
+#include <jvmkit/model/value.hpp>
+#include <openjdk/launch_options.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdio>
+#include <limits>
+#include <map>
+#include <optional>
+#include <ranges>
+
+namespace jvmkit::openjdk {
+namespace {
+
+constexpr std::size_t kilobyte = 1024, megabyte = kilobyte * kilobyte, gigabyte = kilobyte * megabyte;
+/// Leaves room below the limit of narrow references for metadata, and for a collector's own spaces.
+constexpr std::size_t largest_default_heap = narrow_reach / 4;
+
+/// Options that tune HotSpot, or ask for what already holds. A final `*` stands for any ending.
+constexpr std::string_view without_effect[] = {
+    "-Xshare:*", "-Xverify*",   "-noverify", "-Xmixed",      "-Xbatch",         "-Xnoclassgc",        "-Xdebug",
+    "-Xfuture",  "-Xcheck:jni", "-Xdiag",    "-verbose:jni", "-verbose:module", "--illegal-access=*", "vfprintf",
+    "exit",      "abort",
+};
+
+/// The same among `-XX:` options, by name.
+constexpr std::string_view flags_without_effect[] = {
+    "AlwaysPreTouch",
+    "AutoCreateSharedArchive",
+    "CICompilerCount",
+    "ClassUnloading",
+    "CompileCommand",
+    "CompileThreshold",
+    "CompressedClassSpaceSize",
+    "ConcGCThreads",
+    "ErrorFile",
+    "ExplicitGCInvokesConcurrent",
+    "G1*",
+    "GCTimeRatio",
+    "HeapDumpOnOutOfMemoryError",
+    "HeapDumpPath",
+    "InitialCodeCacheSize",
+    "InitialRAMPercentage",
+    "InitiatingHeapOccupancyPercent",
+    "MaxGCPauseMillis",
+    "MaxHeapFreeRatio",
+    "MaxInlineLevel",
+    "MaxMetaspaceSize",
+    "MaxNewSize",
+    "MaxTenuringThreshold",
+    "MetaspaceSize",
+    "MinHeapFreeRatio",
+    "MinRAMPercentage",
+    "NewRatio",
+    "OmitStackTraceInFastThrow",
+    "ParallelGCThreads",
+    "ParallelRefProcEnabled",
+    "PerfDisableSharedMem",
+    "ReservedCodeCacheSize",
+    "SharedArchiveFile",
+    "ShowCodeDetailsInExceptionMessages",
+    "SoftRefLRUPolicyMSPerMB",
+    "SurvivorRatio",
+    "Tiered*",
+    "Unlock*",
+    "UseCompressed*",
+    "UseContainerSupport",
+    "UseG1GC",
+    "UseGCOverheadLimit",
+    "UseLargePages",
+    "UseNUMA",
+    "UseParallelGC",
+    "UsePerfData",
+    "UseSerialGC",
+    "UseShenandoahGC",
+    "UseStringDeduplication",
+    "UseTransparentHugePages",
+    "UseZGC",
+    "IgnoreUnrecognizedVMOptions",
+};
+
+/// Options that the library reads as properties. A name that ends in a dot is numbered, as the option may repeat.
+constexpr std::pair<std::string_view, std::string_view> module_properties[] = {
+    {"--module-path=", "jdk.module.path"},
+    {"--upgrade-module-path=", "jdk.module.upgrade.path"},
+    {"--limit-modules=", "jdk.module.limitmods"},
+    {"--add-modules=", "jdk.module.addmods."},
+    {"--add-reads=", "jdk.module.addreads."},
+    {"--add-exports=", "jdk.module.addexports."},
+    {"--add-opens=", "jdk.module.addopens."},
+    {"--patch-module=", "jdk.module.patch."},
+    {"--enable-native-access=", "jdk.module.enable.native.access."},
+};
+
+bool matches_any(std::span<const std::string_view> patterns, std::string_view text) {
+    return std::ranges::any_of(patterns, [&](std::string_view pattern) {
+        return pattern.ends_with('*') ? text.starts_with(pattern.substr(0, pattern.size() - 1)) : text == pattern;
+    });
+}
+
+/// Removes `prefix` from `text` if it is there.
+bool take(std::string_view& text, std::string_view prefix) {
+    const bool present = text.starts_with(prefix);
+    text.remove_prefix(present ? prefix.size() : 0);
+    return present;
+}
+
+/// What is before the first `=`, and what is after it.
+std::pair<std::string_view, std::string_view> split_assignment(std::string_view text) {
+    const std::size_t equals = text.find('=');
+    return {text.substr(0, equals), equals != std::string_view::npos ? text.substr(equals + 1) : ""};
+}
+
+/// A number, with or without one of the suffixes k, m, g and t.
+std::optional<std::size_t> parse_size(std::string_view text) {
+    std::size_t number = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+    if (error != std::errc{} || text.end() - end > 1)
+        return std::nullopt;
+    const std::size_t unit = end != text.end() ? std::string_view{"kKmMgGtT"}.find(*end) : 0;
+    if (unit == std::string_view::npos)
+        return std::nullopt;
+    const std::size_t shift = end != text.end() ? (unit / 2 + 1) * 10 : 0;
+    return number <= std::numeric_limits<std::size_t>::max() >> shift ? std::optional{number << shift} : std::nullopt;
+}
+
+class option_parser {
+public:
+    explicit option_parser(bool ignore_unrecognized) : ignore_unrecognized_(ignore_unrecognized) {}
+
+    result<> parse(std::string_view option) {
+        std::string_view rest = option;
+        if (!option.starts_with("-Djava.class.path=") && !option.starts_with("-Dsun.java."))
+            options_.arguments.emplace_back(option);
+        if (take(rest, "-D"))
+            return set_property(rest);
+        if (take(rest, "-XX:"))
+            return parse_flag(rest);
+        if (take(rest, "-Xmx"))
+            return set_size(maximum_heap_, rest, 1, "Invalid maximum heap size", option);
+        if (take(rest, "-Xms"))
+            return set_size(options_.vm.heap.initial_size, rest, 0, "Invalid initial heap size", option);
+        if (take(rest, "-Xmn"))
+            return set_size(options_.vm.heap.nursery_size, rest, 1, "Invalid initial young generation size", option);
+        if (take(rest, "-Xss"))
+            return set_size(stack_size_, rest, 0, "Invalid thread stack size", option);
+        if (take(rest, "-Xbootclasspath/a:"))
+            return append_to_boot_path(rest);
+        if (option.starts_with("-javaagent:") || option.starts_with("-agent") || option.starts_with("-Xrun"))
+            return failure{fmt::format("jvmkit does not support agents: {}", option)};
+        if (parse_switch(option) || parse_assertion(option) || parse_module_option(option) || parse_logging(option) ||
+            matches_any(without_effect, option) || ignore_unrecognized_)
+            return {};
+        return failure{fmt::format("Unrecognized option: {}", option)};
+    }
+
+    result<launch_options> finish(std::size_t memory) {
+        constexpr std::size_t smallest_heap = 2 * megabyte, smallest_stack = 144 * kilobyte, largest_stack = gigabyte;
+        heap_options& heap = options_.vm.heap;
+        const auto share = static_cast<std::size_t>(static_cast<double>(memory) * memory_percentage_ / 100);
+        heap.maximum_size =
+            maximum_heap_ != 0 ? maximum_heap_ : std::max(heap.initial_size, std::min(share, largest_default_heap));
+        if (heap.maximum_size < smallest_heap)
+            return failure{"Too small maximum heap"};
+        if (heap.initial_size > heap.maximum_size)
+            return failure{"Initial heap size set to a larger value than the maximum heap size"};
+        if (stack_size_ != 0 && (stack_size_ < smallest_stack || stack_size_ > largest_stack))
+            return failure{"The Java thread stack size must be between 144k and 1g"};
+        if (stack_size_ != 0)
+            options_.vm.stack_size = stack_size_;
+        return std::move(options_);
+    }
+
+private:
+    result<> set_property(std::string_view assignment) {
+        options_.properties.emplace_back(split_assignment(assignment));
+        return {};
+    }
+
+    static result<> set_size(std::size_t& size, std::string_view text, std::size_t least, std::string_view complaint,
+                             std::string_view option) {
+        const std::optional<std::size_t> parsed = parse_size(text);
+        if (!parsed || *parsed < least)
+            return failure{fmt::format("{}: {}", complaint, option)};
+        size = *parsed;
+        return {};
+    }
+
+    result<> append_to_boot_path(std::string_view paths) {
+        options_.appended_boot_path.append(options_.appended_boot_path.empty() ? "" : ":").append(paths);
+        return {};
+    }
+
+    bool parse_switch(std::string_view option) {
+        if (option == "-Xint")
+            options_.vm.compiler.mode = execution_mode::interpreted;
+        else if (option == "-Xcomp")
+            options_.vm.compiler.mode = execution_mode::compiled;
+        else if (option == "-Xrs")
+            options_.handle_signals = false;
+        else if (option == "--enable-preview")
+            options_.vm.enable_preview = true;
+        else
+            return false;
+        return true;
+    }
+
+    bool parse_logging(std::string_view option) {
+        if (option == "-verbose:gc" || option == "-Xlog:gc" || option == "-Xlog:gc*")
+            options_.vm.heap.verbose = true;
+        else if (option == "-verbose:class" || option == "-verbose" || option == "-Xlog:class+load")
+            options_.vm.verbose_class = true;
+        else if (option.starts_with("-Xlog"))
+            fmt::print(stderr, "Warning: jvmkit ignores {}\n", option);
+        else
+            return false;
+        return true;
+    }
+
+    bool parse_assertion(std::string_view option) {
+        assertion_options& assertions = options_.assertions;
+        const bool enabled = option.starts_with("-e");
+        if (option == "-esa" || option == "-dsa" || option == "-enablesystemassertions" ||
+            option == "-disablesystemassertions") {
+            assertions.in_system_classes = enabled;
+            return true;
+        }
+        if (!take(option, "-ea") && !take(option, "-da") && !take(option, "-enableassertions") &&
+            !take(option, "-disableassertions"))
+            return false;
+        if (option.empty() || option == ":") {
+            assertions.in_user_classes = enabled;
+            return true;
+        }
+        if (!take(option, ":"))
+            return false;
+        const bool is_package = option.ends_with("...");
+        option.remove_suffix(is_package ? 3 : 0);
+        assertions.rules.push_back({std::string{option}, is_package, enabled});
+        return true;
+    }
+
+    bool parse_module_option(std::string_view option) {
+        for (const auto& [prefix, property] : module_properties) {
+            if (!take(option, prefix))
+                continue;
+            const std::string number = property.ends_with('.') ? std::to_string(repetitions_[prefix]++) : "";
+            options_.properties.emplace_back(std::string{property} + number, option);
+            if (prefix == "--patch-module=")
+                options_.module_patches.emplace_back(split_assignment(option));
+            return true;
+        }
+        return false;
+    }
+
+    result<> parse_flag(std::string_view flag) {
+        const bool is_boolean = flag.starts_with('+') || flag.starts_with('-');
+        const auto [name, value] = split_assignment(flag.substr(is_boolean ? 1 : 0));
+        if (is_boolean ? set_boolean_flag(name, flag.front() == '+') : set_text_flag(name, value))
+            return {};
+        if (const std::optional<bool> valid = is_boolean ? std::nullopt : set_numeric_flag(name, value))
+            return *valid ? result<>{} : failure{fmt::format("Improperly specified VM option '{}'", flag)};
+        if (matches_any(flags_without_effect, name) || ignore_unrecognized_)
+            return {};
+        return failure{fmt::format("Unrecognized VM option '{}'", flag.substr(is_boolean ? 1 : 0))};
+    }
+
+    bool set_boolean_flag(std::string_view name, bool value) {
+        if (name == "VerifyHeap")
+            options_.vm.heap.verify = value;
+        else if (name == "PrintGC")
+            options_.vm.heap.verbose = value;
+        else if (name == "PrintCompilation")
+            options_.vm.compiler.print_compilation = value;
+        else if (name == "VerifyIR")
+            options_.vm.compiler.verify_ir = value;
+        else if (name == "PerfMap")
+            options_.vm.compiler.perf_map = value;
+        else if (name == "DisableExplicitGC")
+            options_.explicit_gc = !value;
+        else
+            return false;
+        return true;
+    }
+
+    bool set_text_flag(std::string_view name, std::string_view value) {
+        if (name != "PrintIR" && name != "CompileOnly")
+            return false;
+        compiler_options& compiler = options_.vm.compiler;
+        (name == "PrintIR" ? compiler.print_ir : compiler.only) = options_.texts.emplace_back(value).c_str();
+        return true;
+    }
+
+    /// Whether the value is valid; nothing if there is no such flag.
+    std::optional<bool> set_numeric_flag(std::string_view name, std::string_view value) {
+        if (name == "MaxRAMPercentage") {
+            const auto [end, error] = std::from_chars(value.begin(), value.end(), memory_percentage_);
+            return error == std::errc{} && end == value.end() && memory_percentage_ > 0 && memory_percentage_ <= 100;
+        }
+        const std::optional<std::size_t> parsed = parse_size(value);
+        const std::size_t number = parsed.value_or(0);
+        if (name == "GCStress")
+            options_.vm.heap.stress_interval = number;
+        else if (name == "MaxHeapSize")
+            maximum_heap_ = number;
+        else if (name == "InitialHeapSize")
+            options_.vm.heap.initial_size = number;
+        else if (name == "NewSize")
+            options_.vm.heap.nursery_size = number;
+        else if (name == "ThreadStackSize")
+            stack_size_ = std::min(number, gigabyte) * kilobyte;
+        else if (name == "MaxJavaStackTraceDepth")
+            options_.max_trace_depth = number;
+        else if (name == "ActiveProcessorCount")
+            options_.processor_count = static_cast<int>(std::min<std::size_t>(number, std::numeric_limits<int>::max()));
+        else if (name == "MaxDirectMemorySize")
+            options_.properties.emplace_back("sun.nio.MaxDirectMemorySize", std::to_string(number));
+        else
+            return std::nullopt;
+        return parsed.has_value();
+    }
+
+    const bool ignore_unrecognized_;
+    launch_options options_;
+    std::size_t maximum_heap_ = 0;
+    std::size_t stack_size_ = 0;
+    double memory_percentage_ = 25;
+    std::map<std::string_view, unsigned> repetitions_;
+};
+
+} // namespace
+
+result<launch_options> parse_options(std::span<const std::string> options, std::size_t physical_memory,
+                                     bool ignore_unrecognized) {
+    option_parser parser{ignore_unrecognized || std::ranges::count(options, "-XX:+IgnoreUnrecognizedVMOptions") != 0};
+    for (const std::string& option : options) {
+        if (const result<> parsed = parser.parse(option); !parsed)
+            return parsed.error();
+    }
+    return parser.finish(physical_memory);
+}
+
+result<std::vector<std::string>> split_options(std::string_view text, std::string_view variable) {
+    constexpr std::string_view spaces = " \t\n\v\f\r";
+    std::vector<std::string> options;
+    bool in_option = false;
+    char quote = 0;
+    for (const char each : text) {
+        if (quote == 0 && spaces.find(each) != std::string_view::npos) {
+            in_option = false;
+            continue;
+        }
+        if (!std::exchange(in_option, true))
+            options.emplace_back();
+        if (each == quote || (quote == 0 && (each == '"' || each == '\'')))
+            quote = quote == 0 ? each : '\0';
+        else
+            options.back() += each;
+    }
+    if (quote != 0)
+        return failure{fmt::format("Unmatched quote in {}", variable)};
+    return options;
+}
+
+bool assertion_options::enabled_in(std::string_view binary_name, bool is_system_class) const {
+    const auto last_rule = [&](std::string_view name, bool is_package) -> const assertion_rule* {
+        const auto found = std::find_if(rules.rbegin(), rules.rend(), [&](const assertion_rule& rule) {
+            return rule.is_package == is_package && rule.name == name;
+        });
+        return found != rules.rend() ? &*found : nullptr;
+    };
+    const assertion_rule* rule = last_rule(binary_name, false);
+    if (rule == nullptr && binary_name.find('.') == std::string_view::npos)
+        rule = last_rule("", true);
+    for (std::string_view name = binary_name; rule == nullptr && name.find('.') != std::string_view::npos;) {
+        name = name.substr(0, name.rfind('.'));
+        rule = last_rule(name, true);
+    }
+    return rule != nullptr ? rule->enabled : is_system_class ? in_system_classes : in_user_classes;
+}
+
+} // namespace jvmkit::openjdk

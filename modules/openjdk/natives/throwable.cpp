@@ -1,0 +1,107 @@
+// An exception's backtrace is one `long[]`. Stack trace elements are made from it only if someone asks.
+
+#include <jvmkit/runtime/lookup.hpp>
+#include <jvmkit/runtime/stack_walk.hpp>
+#include <jvmkit/runtime/strings.hpp>
+#include <jvmkit/runtime/subtyping.hpp>
+#include <jvmkit/support/modified_utf8.hpp>
+#include <openjdk/backtrace.hpp>
+#include <openjdk/launch_options.hpp>
+#include <openjdk/natives/entry.hpp>
+
+#include <boost/container/small_vector.hpp>
+
+#include <algorithm>
+
+namespace jvmkit::openjdk {
+namespace {
+
+const known_field<reference> throwable_backtrace{"java/lang/Throwable", "backtrace"};
+const known_field<std::int32_t> throwable_depth{"java/lang/Throwable", "depth"};
+const known_field<reference> throwable_message{"java/lang/Throwable", "detailMessage"};
+const known_field<reference> throwable_cause{"java/lang/Throwable", "cause"};
+
+struct backtrace_entry {
+    metadata_id running;
+    std::int32_t bytecode_index;
+
+    stack_frame frame() const { return {from_id<method>(running), bytecode_index}; }
+};
+
+std::span<const backtrace_entry> backtrace_of(java_thread& thread, reference throwable) {
+    const reference array = throwable_backtrace.get(thread, throwable);
+    return array ? elements<backtrace_entry>(thread, array) : std::span<backtrace_entry>{};
+}
+
+/// A trace starts where the exception was made, so it leaves out the making.
+bool is_making(const method& running, const java_class& type) {
+    return (running.name() == "<init>" || running.name() == "fillInStackTrace") && is_subtype(type, *running.holder);
+}
+
+reference fill_in_stack_trace(java_thread& thread, reference throwable) {
+    const java_class& type = class_of(thread, throwable);
+    const std::size_t limit = jdk().options.max_trace_depth;
+    boost::container::small_vector<backtrace_entry, 128> entries;
+    walk_stack(thread, [&](const stack_frame& frame) {
+        if (frame.running->hidden || (entries.empty() && is_making(*frame.running, type)))
+            return true;
+        entries.push_back({id_of(frame.running), frame.bytecode_index});
+        return entries.size() != limit;
+    });
+
+    const rooted target{thread, throwable};
+    const reference array = new_array(thread, value_type::long_, static_cast<std::int32_t>(entries.size()));
+    if (array)
+        std::ranges::copy(entries, elements<backtrace_entry>(thread, array).begin());
+    else
+        take_exception(thread); // An exception without a trace says more than an OutOfMemoryError in its place.
+    throwable_backtrace.set(thread, *target, array);
+    throwable_depth.set(thread, *target, array ? static_cast<std::int32_t>(entries.size()) : 0);
+    return *target;
+}
+
+constexpr builtin builtins[] = {
+    {"java/lang/Throwable", "fillInStackTrace", "", native<fill_in_stack_trace>},
+};
+
+} // namespace
+
+std::span<const builtin> throwable_builtins() {
+    return builtins;
+}
+
+void print_exception(std::FILE* stream, java_thread& thread, reference exception) {
+    constexpr int most_causes = 8; // A chain of causes may be a cycle.
+    for (int depth = 0; exception && depth < most_causes; ++depth) {
+        std::string heading = (depth == 0 ? "" : "Caused by: ") + external_name(class_of(thread, exception));
+        if (const reference message = throwable_message.get(thread, exception))
+            heading += ": " + string_text(thread, message);
+        std::fprintf(stream, "%s\n", modified_utf8::to_utf8(heading).c_str());
+        for (const backtrace_entry entry : backtrace_of(thread, exception))
+            print_frame(stream, entry.frame());
+        const reference cause = throwable_cause.get(thread, exception);
+        exception = cause != exception ? cause : reference{};
+    }
+}
+
+JVMKIT_ENTRY void JVM_FillInStackTrace(JNIEnv* env, jobject throwable) {
+    const jni::managed_scope scope{env};
+    fill_in_stack_trace(scope, jni::resolve(throwable));
+}
+
+JVMKIT_ENTRY void JVM_InitStackTraceElementArray(JNIEnv* env, jobjectArray trace, jobject throwable) {
+    const jni::managed_scope scope{env};
+    const std::span backtrace = backtrace_of(scope, jni::resolve(throwable));
+    const std::vector<backtrace_entry> entries{backtrace.begin(), backtrace.end()};
+    if (array_length(scope, jni::resolve(trace)) != std::ssize(entries))
+        return throw_new(scope, "java/lang/IndexOutOfBoundsException");
+    for (std::int32_t i = 0; !scope.thread.failed() && i < std::ssize(entries); ++i)
+        fill_stack_trace_element(scope, read_element(scope, jni::resolve(trace), i), entries[i].frame());
+}
+
+/// Null stands for no message.
+JVMKIT_ENTRY jstring JVM_GetExtendedNPEMessage(JNIEnv*, jthrowable) {
+    return nullptr;
+}
+
+} // namespace jvmkit::openjdk
