@@ -8,12 +8,16 @@ function(jvmkit_add_vm name source)
     add_dependencies(${name} ${name}_libjvm)
 endfunction()
 
-# Makes lib/<vm_name>/libjvm.so.
+# Makes lib/<vm_name>/libjvm.so. With INTERPRETED, which suits any dispatch but `jit_dispatch`, it builds no compiler.
 function(jvmkit_add_libjvm target vm_name source)
+    cmake_parse_arguments(PARSE_ARGV 3 vm INTERPRETED "" "")
     jvmkit_add_bare_libjvm(${target} ${vm_name} ${source})
     # Nothing in the library refers to its own entry points, so the linker has to be told to keep them.
     jvmkit_existing_targets(entry_points jvmkit_openjdk jvmkit_jni)
     jvmkit_existing_targets(parts jvmkit_jit jvmkit_core)
+    if(vm_INTERPRETED)
+        list(REMOVE_ITEM parts jvmkit_jit)
+    endif()
     target_link_libraries(${target} PRIVATE ${entry_points} ${parts} jvmkit_headers)
     foreach(module IN LISTS entry_points)
         set_property(TARGET ${target} PROPERTY LINK_LIBRARY_OVERRIDE_${module} WHOLE_ARCHIVE)
@@ -24,7 +28,7 @@ endfunction()
 function(jvmkit_add_bare_libjvm target vm_name source)
     set(exports ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/libjvm.map)
     add_library(${target} SHARED ${source})
-    target_link_libraries(${target} PRIVATE jvmkit_options jvmkit_quick_start jvmkit_jdk_headers)
+    target_link_libraries(${target} PRIVATE jvmkit_quick_start jvmkit_jdk_headers)
     target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:-Bsymbolic)
     jvmkit_vm_folder(folder ${vm_name})
     set_target_properties(${target} PROPERTIES

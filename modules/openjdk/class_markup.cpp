@@ -68,6 +68,7 @@ void mark_constants(java_class& type) {
 void mark_reference_class(java_class& type, weak_holder_layout& layout) {
     const auto offset_of = [&](std::string_view name) { return find_declared_field(type, name)->offset; };
     if (type.name == "java/lang/ref/Reference") {
+        type.kind = object_kind::weak_holder;
         layout.referent = offset_of("referent");
         layout.next = offset_of("next");
         layout.discovered = offset_of("discovered");
