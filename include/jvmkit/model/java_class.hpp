@@ -30,6 +30,7 @@ enum class class_state : std::uint8_t { loaded, linked, initializing, erroneous,
 /// on demand, and replaced by a larger one when entries collide.
 struct interface_cache {
     word mask = 0;
+    word used = 0; ///< Guarded by the mutex of the class's loader.
 
     /// `mask + 1` entries follow: the interface method's id in the low half, the selected method's in the high half.
     std::atomic<word>* entries() { return reinterpret_cast<std::atomic<word>*>(this + 1); }
@@ -70,9 +71,11 @@ struct java_class {
     class_loader* loader = nullptr;
     java_class* super = nullptr;
     std::span<java_class*> interfaces;     ///< The direct ones.
-    std::span<java_class*> all_interfaces; ///< Inherited ones too; an interface includes itself.
+    std::span<java_class*> all_interfaces; ///< Inherited ones too, by number; an interface includes itself.
     std::span<field> fields;               ///< In the file's order, then the injected ones.
     std::span<method> methods;             ///< In the file's order.
+    const std::uint16_t* field_index = nullptr;  ///< A hash table over `fields`, where they are many.
+    const std::uint16_t* method_index = nullptr; ///< The same over `methods`.
     classfile::class_file file{};
 
     /// For each pool index: zero, or the id of what it resolved to (a class, field or method; for other constants a
@@ -91,7 +94,8 @@ struct java_class {
     /// Whether any class extends or implements it. Guarded by `runtime::hierarchy_mutex`.
     std::atomic<bool> has_subclasses = false;
     bool hidden : 1 = false;
-    bool has_finalizer : 1 = false;
+    bool has_finalizer = false;
+    bool has_default_methods : 1 = false; ///< Of an interface: it declares an instance method with a body.
     bool privileged : 1 = false; ///< Exempt from access checks and verification, as are its subclasses.
 
     bool is_array() const { return kind >= object_kind::primitive_array; }

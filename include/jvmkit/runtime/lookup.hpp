@@ -24,6 +24,9 @@ method* find_polymorphic_method(java_class& type, std::string_view name);
 /// is not native. There is one for each name and erased descriptor.
 method& polymorphic_instance(runtime& vm, method& generic, std::string_view descriptor);
 
+/// What an array class holds in its last dimension; any other class itself.
+const java_class& element_class(const java_class& type);
+
 /// As `Class.getName` spells it.
 std::string external_name(const java_class& type);
 /// As linkage errors spell it: `int java.lang.String.indexOf(int, int)`.

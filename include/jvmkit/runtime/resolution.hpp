@@ -25,7 +25,7 @@ Target* resolved_entry(const java_class& referrer, std::uint16_t index) {
 bool can_access(runtime& vm, const java_class& referrer, const java_class& target);
 bool can_access(java_thread& thread, java_class& referrer, const member& target, const java_class& through);
 bool same_package(const java_class& first, const java_class& second);
-/// A class whose claim to a nest fails is its own host.
+/// A class whose claim to a nest fails is its own host. Only a `VirtualMachineError` is left pending.
 java_class& nest_host_of(java_thread& thread, java_class& type);
 
 } // namespace jvmkit
