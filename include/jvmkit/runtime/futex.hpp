@@ -11,7 +11,7 @@ namespace jvmkit {
 
 using deadline = std::optional<std::chrono::steady_clock::time_point>;
 
-/// None if the duration reaches beyond the clock's range.
+/// Saturates at the end of the clock's range.
 deadline deadline_after(std::chrono::nanoseconds duration);
 
 inline bool has_passed(deadline until) {

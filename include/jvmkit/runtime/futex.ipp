@@ -24,9 +24,7 @@ void futex(const void* word, int operation, std::uint32_t value, const timespec*
 
 deadline deadline_after(std::chrono::nanoseconds duration) {
     const auto now = std::chrono::steady_clock::now();
-    if (duration > std::chrono::steady_clock::time_point::max() - now)
-        return std::nullopt;
-    return now + duration;
+    return now + std::min(duration, std::chrono::steady_clock::time_point::max() - now);
 }
 
 void futex_wait(const void* word, std::uint32_t expected, deadline until) {

@@ -180,7 +180,7 @@ bool wait_unlocked(java_thread& thread, reference object, deadline until) {
 }
 
 deadline deadline_of_wait(std::chrono::milliseconds timeout) {
-    constexpr auto longest = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::nanoseconds::max() / 2);
+    constexpr auto longest = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::nanoseconds::max());
     return timeout.count() == 0 ? std::nullopt : deadline_after(std::min(timeout, longest));
 }
 
