@@ -21,6 +21,7 @@ target_compile_options(jvmkit_options INTERFACE
     -fPIC -fvisibility=hidden -fvisibility-inlines-hidden -ftls-model=initial-exec
     -fno-strict-aliasing # The heap is read as whatever its layout says.
     -ffp-contract=off    # Java rounds after every operation.
+    -mpopcnt             # Compaction counts bits.
     -Wno-invalid-offsetof)
 target_link_options(jvmkit_options INTERFACE LINKER:--as-needed)
 

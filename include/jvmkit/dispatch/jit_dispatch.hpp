@@ -1,11 +1,9 @@
 #pragma once
 
+#include <jvmkit/dispatch/make_compiler.hpp>
 #include <jvmkit/dispatch/threaded_dispatch.hpp>
 
 namespace jvmkit {
-
-/// The bundled compiler, which `modules/jit` defines.
-std::unique_ptr<compiler> make_compiler(runtime& vm);
 
 /// The threaded interpreter, keeping profiles and handing hot methods and loops to a compiler.
 struct jit_dispatch {
