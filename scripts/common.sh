@@ -1,8 +1,8 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2034 # The variables are for the scripts that source this file.
 # What the scripts share. It writes only to standard error, and reads no input, so that both are left to Java.
 
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
-# shellcheck disable=SC2034 # Used by the scripts that source this file.
 launcher=$root/build/release/bin/jvmkit
 mapfile -t configurations <"$root/reference-vm/configurations.txt"
 
