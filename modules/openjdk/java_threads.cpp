@@ -93,11 +93,11 @@ bool construct_own_object(java_thread& thread, std::string_view name, const root
     if (!thread.object)
         return false;
     thread_priority.set(thread, thread.object, normal_priority);
-    thread_is_daemon.set(thread, thread.object, daemon);
     const reference name_string = name.empty() ? reference{} : new_string(thread, name);
     (name.empty() ? unnamed_thread : named_thread).call(thread, thread.object, group, name_string);
     if (thread.failed())
         return false;
+    thread_is_daemon.set(thread, thread.object, daemon);
     bring_to_life(thread, thread);
     return true;
 }
