@@ -1,0 +1,66 @@
+#include <openjdk/launch_options.hpp>
+
+#include <catch2/catch.hpp>
+
+using namespace jvmkit::openjdk;
+
+namespace {
+
+constexpr std::size_t megabyte = std::size_t{1} << 20, gigabyte = std::size_t{1} << 30;
+
+launch_options parsed(const std::vector<std::string>& options, std::size_t memory = 4 * gigabyte) {
+    auto outcome = parse_options(options, memory);
+    REQUIRE(outcome);
+    return std::move(*outcome);
+}
+
+std::string complaint(const std::vector<std::string>& options) {
+    const auto outcome = parse_options(options, 4 * gigabyte);
+    REQUIRE_FALSE(outcome);
+    return outcome.error().message;
+}
+
+} // namespace
+
+TEST_CASE("the default heap is a quarter of memory, up to a cap") {
+    CHECK(parsed({}).vm.heap.maximum_size == gigabyte);
+    CHECK(parsed({}, 512 * gigabyte).vm.heap.maximum_size == 8 * gigabyte);
+    CHECK(parsed({"-Xms2g"}).vm.heap.maximum_size == 2 * gigabyte);
+}
+
+TEST_CASE("the last size wins, in any unit") {
+    CHECK(parsed({"-Xmx1G", "-Xmx98304k"}).vm.heap.maximum_size == 96 * megabyte);
+    CHECK(parsed({"-Xss2M"}).vm.stack_size == 2 * megabyte);
+}
+
+TEST_CASE("a bad option is named") {
+    const std::string size = GENERATE("-Xmx", "-Xmx12q", "-Xmx-1m", "-Xmx1mb", "-Xmx99999999999t");
+    CHECK(complaint({size}) == "Invalid maximum heap size: " + size);
+    CHECK(complaint({"-eax"}) == "Unrecognized option: -eax");
+    CHECK(complaint({"-XX:+Nonsense"}) == "Unrecognized VM option 'Nonsense'");
+    CHECK(complaint({"-XX:GCStress=often"}) == "Improperly specified VM option 'GCStress=often'");
+    CHECK_THAT(complaint({"-Xms2g", "-Xmx1g"}), Catch::StartsWith("Initial heap size"));
+}
+
+TEST_CASE("repeated module options become numbered properties") {
+    const std::vector<launch_options::pair> expected{
+        {"jdk.module.addopens.0", "a/p=b"}, {"jdk.module.path", "mods"}, {"jdk.module.addopens.1", "a/q=b"}};
+    CHECK(parsed({"--add-opens=a/p=b", "--module-path=mods", "--add-opens=a/q=b"}).properties == expected);
+}
+
+TEST_CASE("the most specific assertion rule wins") {
+    const assertion_options assertions = parsed({"-ea:a.b.C", "-da:a.b...", "-ea:a...", "-ea:..."}).assertions;
+    CHECK(assertions.enabled_in("a.b.C", false));
+    CHECK_FALSE(assertions.enabled_in("a.b.c.D", false));
+    CHECK(assertions.enabled_in("a.x.D", false));
+    CHECK(assertions.enabled_in("Main", false));
+    CHECK_FALSE(assertions.enabled_in("ab.D", false));
+    CHECK_FALSE(parsed({"-ea"}).assertions.enabled_in("java.util.List", true));
+}
+
+TEST_CASE("options in a variable split at white space outside quotes") {
+    const auto split = split_options(" -Da='x \"y'\t\"-Db=1 2\"\r\n-ea", "VARIABLE");
+    REQUIRE(split);
+    CHECK(*split == std::vector<std::string>{"-Da=x \"y", "-Db=1 2", "-ea"});
+    CHECK(split_options("-Da='x", "VARIABLE").error().message == "Unmatched quote in VARIABLE");
+}
