@@ -93,9 +93,7 @@ private:
 
         std::unique_lock lock(loader_.mutex);
         arena& memory = loader_.metadata;
-        const std::span<const std::byte> bytes =
-            definition_.permanent ? definition_.bytes : memory.copy(definition_.bytes);
-        const auto parsed = classfile::parse(bytes, memory, options);
+        const auto parsed = classfile::parse(memory.copy(definition_.bytes), memory, options);
         if (!parsed) {
             lock.unlock();
             return fail(parsed.error().exception_class(), "{}", parsed.error().message);
