@@ -11,3 +11,4 @@
 #include <jvmkit/object/handles.hpp>
 #include <jvmkit/runtime/exported_vm.hpp>
 #include <jvmkit/vm.hpp>
+#include <jvmkit/widening_vm.hpp>

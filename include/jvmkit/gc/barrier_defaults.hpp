@@ -1,6 +1,6 @@
 #pragma once
 
-#include <jvmkit/concepts/collector.hpp>
+#include <jvmkit/gc/object_access.hpp>
 
 namespace jvmkit {
 
@@ -25,23 +25,22 @@ public:
     JVMKIT_INLINE auto after_weak_load(auto& o, auto slot, auto value) { return self().after_load(o, slot, value); }
 
     /// The copy itself moves bits, so a load barrier that gives another value must also write it to the slot.
-    void before_copy(executing_ops& o, std::span<narrow_reference> from, reference holder,
-                     std::span<narrow_reference> to) {
+    void before_copy(executing_ops& o, auto&& from, reference holder, auto&& to) {
         for (std::size_t i = 0; i < from.size(); ++i) {
-            const reference value = self().after_load(o, address_of(from[i]), o.to_reference(from[i]));
+            const reference value = self().after_load(o, address_of(from[i]), widen(from[i]));
             self().before_store(o, holder, address_of(to[i]), value);
         }
     }
-    void after_copy(executing_ops& o, reference holder, std::span<narrow_reference> to) {
-        for (narrow_reference& slot : to)
-            self().after_store(o, holder, address_of(slot), o.to_reference(slot));
+    void after_copy(executing_ops& o, reference holder, auto&& to) {
+        for (auto& slot : to)
+            self().after_store(o, holder, address_of(slot), widen(slot));
     }
 
     const char* check_slot(address /*slot*/, address /*target*/) const { return nullptr; }
 
 private:
     JVMKIT_INLINE Collector& self() { return static_cast<Collector&>(*this); }
-    static address address_of(narrow_reference& slot) { return reinterpret_cast<address>(&slot); }
+    static address address_of(auto& slot) { return reinterpret_cast<address>(&slot); }
 };
 
 } // namespace jvmkit

@@ -8,15 +8,17 @@
 
 namespace jvmkit {
 
-/// A byte for each 512 bytes of the heap, which says that a reference was stored there.
-class card_table {
-public:
-    static constexpr unsigned card_shift = 9;
-    static constexpr word card_size = word{1} << card_shift;
+/// A byte for each `CardSize` bytes of the heap, which says that a reference was stored there.
+template <word CardSize>
+class basic_card_table {
+    static_assert(std::has_single_bit(CardSize) && CardSize >= 64 && CardSize <= page_size,
+                  "a card's size must be a power of two from 64 to 4096");
 
-    /// The table lies below 2 GB, so that its origin fits in an instruction.
-    card_table(address_space& memory, region covered)
-        : cards_(memory.reserve_below(word{1} << 31, table::bytes_for(covered)), covered) {}
+public:
+    static constexpr word card_size = CardSize;
+    static constexpr unsigned card_shift = std::countr_zero(card_size);
+
+    basic_card_table(address_space& memory, region covered) : cards_(reserve(memory, covered), covered) {}
 
     /// The write barrier. A test to skip it would cost more than it saves.
     JVMKIT_INLINE void mark(auto& o, auto slot) const {
@@ -55,6 +57,13 @@ private:
     /// Bounds the work that a visitor queues at once.
     static constexpr std::ptrdiff_t longest_run = 8;
 
+    /// The table of a heap at low addresses lies below 2 GB, so that its origin fits in an instruction.
+    static region reserve(address_space& memory, region covered) {
+        const bool is_low = reinterpret_cast<word>(covered.end) <= narrow_reach;
+        const word bytes = table::bytes_for(covered);
+        return is_low ? memory.reserve_below(word{1} << 31, bytes) : memory.reserve(bytes);
+    }
+
     static std::uint8_t* next_dirty(std::uint8_t* card, std::uint8_t* end) {
         for (word eight; end - card >= 8; card += 8) {
             std::memcpy(&eight, card, sizeof eight);
@@ -71,5 +80,7 @@ private:
 
     table cards_;
 };
+
+using card_table = basic_card_table<512>;
 
 } // namespace jvmkit

@@ -15,11 +15,13 @@ namespace jvmkit {
 ///
 /// The oldest objects seldom die. The start of the space is left in place, gaps and all, as long as it is dense, and
 /// only the chunks of it that refer to something beyond it are visited again.
-template <object_model Model>
+template <object_model Model, word CardSize = card_table::card_size>
 class compactor {
 public:
+    using slot_type = typename Model::stored_reference;
+
     /// `movable` starts with `space`, and has every object that is not in `large`.
-    compactor(Model& model, address_space& memory, region movable, compacting_space<Model>& space,
+    compactor(Model& model, address_space& memory, region movable, compacting_space<Model, CardSize>& space,
               large_object_space& large)
         : model_(model),
           space_(space),
@@ -67,9 +69,9 @@ public:
         scan(type, body);
         return body;
     }
-    JVMKIT_INLINE void note(narrow_reference* slot, address target) {
+    JVMKIT_INLINE void note(slot_type* slot, address target) {
         if (!Model::stable_references && movable_.contains(slot) && movable_.contains(target))
-            highest_targets_[slot] = std::max(highest_targets_[slot], compress(target));
+            highest_targets_[slot] = std::max(highest_targets_[slot], compress<Model>(target));
     }
 
 private:
@@ -92,7 +94,7 @@ private:
 
     void plan_moves(std::span<const region> sources) {
         // The first block may start with words of the prefix, which count as if they moved to where they are.
-        std::uint32_t next = compress(prefix_end_) - marks_.count_before(prefix_end_);
+        word_number<Model> next = compress<Model>(prefix_end_) - marks_.count_before(prefix_end_);
         constexpr word block_size = mark_bitmap::block_size;
         for (const region source : sources) {
             for (address block = align_down(source.begin, block_size); block < source.end; block += block_size) {
@@ -109,9 +111,9 @@ private:
         return Model::retarget(object, expand(destinations_[body] + marks_.count_before(body)));
     }
     auto slot_updater() const {
-        return [this](narrow_reference* slot) JVMKIT_INLINE_LAMBDA {
+        return [this](slot_type* slot) JVMKIT_INLINE_LAMBDA {
             if (const reference object = widen(*slot))
-                *slot = narrow(updated(object));
+                set_slot(slot, updated(object));
         };
     }
 
@@ -125,7 +127,7 @@ private:
         host.visit_weak_roots(update_roots);
 
         for (const address body : large_.bodies())
-            for_each_slot(Model::type_of(Model::reference_to(body)), body, host.weak_layout, slot_updater());
+            for_each_slot<slot_type>(Model::type_of(Model::reference_to(body)), body, host.weak_layout, slot_updater());
         for (address chunk = movable_.begin; chunk < prefix_end_; chunk += chunk_size)
             if (expand(highest_targets_[chunk]) >= prefix_end_)
                 space_.for_each_slot_in({chunk, std::min(chunk + chunk_size, prefix_end_)}, host.weak_layout,
@@ -142,19 +144,19 @@ private:
             if constexpr (Model::stable_references)
                 Model::retarget(object, to);
             else
-                for_each_slot(type, to, weak, slot_updater());
+                for_each_slot<slot_type>(type, to, weak, slot_updater());
             body = marks_.first_marked({body + size, source.end});
         }
     }
 
     Model& model_;
-    compacting_space<Model>& space_;
+    compacting_space<Model, CardSize>& space_;
     large_object_space& large_;
     region movable_;
     address prefix_end_ = nullptr;
     mark_bitmap marks_;
-    side_table<std::uint32_t, mark_bitmap::block_shift> destinations_;
-    side_table<std::uint32_t, chunk_shift> highest_targets_;
+    side_table<word_number<Model>, mark_bitmap::block_shift> destinations_;
+    side_table<word_number<Model>, chunk_shift> highest_targets_;
 };
 
 } // namespace jvmkit

@@ -2,13 +2,15 @@
 
 #include <jvmkit/gc/allocation_budget.hpp>
 #include <jvmkit/gc/barrier_defaults.hpp>
-#include <jvmkit/gc/compactor.hpp>
+#include <jvmkit/gc/mature/compacting_mature.hpp>
+#include <jvmkit/gc/mature/mark_sweep_mature.hpp>
+#include <jvmkit/gc/nursery_policies.hpp>
 #include <jvmkit/gc/scavenger.hpp>
 
 namespace jvmkit {
 
 /// Objects start in eden. A minor collection copies the survivors between two small spaces until they are of age, and
-/// then to the old space; a full one slides everything into the old space. Large objects age where they are.
+/// then to the old space; a full one leaves everything there. Large objects age where they are.
 ///
 ///     | old ...                | survivors | eden | survivors | large ...            |
 ///
@@ -16,26 +18,26 @@ namespace jvmkit {
 /// whole heap, and so no collection can run out of room: the maximum size is kept by what is granted after each.
 ///
 /// Invariant: each reference from an old object to a young one lies on a dirty card.
-template <object_model Model, word LargeSize>
-class generational_collector : public barrier_defaults<generational_collector<Model, LargeSize>> {
+template <object_model Model, nursery_policy Nursery, word CardSize, class Mature>
+class generational_collector : public barrier_defaults<generational_collector<Model, Nursery, CardSize, Mature>> {
 public:
     using mutator = allocation_buffer;
 
     generational_collector(Model& model, address_space& memory, const heap_options& options)
-        : generational_collector(model, memory, options, generation_sizes{options}) {}
+        : generational_collector(model, memory, options, Nursery{options}) {}
 
     JVMKIT_INLINE static auto allocate(auto& o, auto size, auto&& finish, auto&& fail) {
-        return bump_space::allocate(o, size, finish, fail);
+        return bump_space::allocate(o, size_in_eden(o, size), finish, fail);
     }
     address allocate_slow(mutator& buffer, word size) {
-        return size < LargeSize ? eden_.allocate_slow(buffer, size) : allocate_large(size);
+        return size < large_size ? eden_.allocate_slow(buffer, size) : allocate_large(size);
     }
     static void retire(mutator& buffer) { buffer = {}; }
 
     JVMKIT_INLINE void after_store(auto& o, auto /*holder*/, auto slot, auto /*value*/) { cards_.mark(o, slot); }
     /// A new object is young, or else all its cards are dirty.
     JVMKIT_INLINE static void after_initialize(auto& /*o*/, auto /*holder*/, auto /*slot*/, auto /*value*/) {}
-    void after_copy(executing_ops&, reference /*holder*/, std::span<narrow_reference> slots) {
+    void after_copy(executing_ops&, reference /*holder*/, auto slots) {
         const std::span bytes = std::as_writable_bytes(slots);
         cards_.mark(region{bytes.data(), bytes.data() + bytes.size()});
     }
@@ -60,8 +62,8 @@ public:
     }
 
     bool holds(address body) const {
-        return old_.occupied().contains(body) || eden_.occupied().contains(body) ||
-               survivors_->occupied().contains(body) || large_.holds(body);
+        return old_.holds(body) || eden_.occupied().contains(body) || survivors_->occupied().contains(body) ||
+               large_.holds(body);
     }
     const char* check_slot(address slot, address target) const {
         if (cards_.is_dirty(slot) || !is_young(target))
@@ -72,14 +74,20 @@ public:
     }
 
 private:
+    using old_space = typename Mature::template with<Model, CardSize>;
+    using cards = basic_card_table<CardSize>;
+
+    /// An object of this size is never copied.
+    static constexpr word large_size = std::min(word{128} << 10, old_space::largest_object + 1);
+
     /// The spaces' addresses, in their order.
     struct address_plan {
         address_plan(address_space& memory, const heap_options& options, word largest_eden) {
-            const word old_size = align_up(options.maximum_size + 1, huge_page_size);
-            const word eden_size = align_up(std::max(largest_eden, LargeSize), huge_page_size);
+            const word old_size = align_up(old_space::range_size(options), huge_page_size);
+            const word eden_size = align_up(std::max(largest_eden, large_size), huge_page_size);
             const word survivor_size = align_up(eden_size / 2, huge_page_size);
-            large = all = memory.reserve_below(narrow_reach, old_size + eden_size + 2 * survivor_size +
-                                                                 large_object_space::range_size(options));
+            large = all = memory.reserve_below(Model::reach, old_size + eden_size + 2 * survivor_size +
+                                                                 large_object_space::range_size(options, Model::reach));
             old = large.take(old_size);
             low_survivors = large.take(survivor_size);
             eden = large.take(eden_size);
@@ -89,23 +97,31 @@ private:
         region all, old, low_survivors, eden, high_survivors, large;
     };
 
-    generational_collector(Model& model, address_space& memory, const heap_options& options,
-                           const generation_sizes& sizes)
+    generational_collector(Model& model, address_space& memory, const heap_options& options, const Nursery& sizes)
         : generational_collector(model, memory, options, sizes, {memory, options, sizes.largest_eden()}) {}
-    generational_collector(Model& model, address_space& memory, const heap_options& options,
-                           const generation_sizes& sizes, const address_plan& plan)
+    generational_collector(Model& model, address_space& memory, const heap_options& options, const Nursery& sizes,
+                           const address_plan& plan)
         : cards_(memory, plan.all),
           model_(model),
           maximum_(options.maximum_size),
           poisons_(wants_poison(options)),
           sizes_(sizes),
-          old_(memory, plan.old),
+          large_(plan.large, options),
+          old_(model, memory, plan.old, {plan.old.end, plan.large.begin}, large_, options),
           eden_(plan.eden, options),
           low_survivors_(plan.low_survivors, options),
-          high_survivors_(plan.high_survivors, options),
-          large_(plan.large, options),
-          compactor_(model, memory, {plan.old.begin, plan.large.begin}, old_, large_) {
+          high_survivors_(plan.high_survivors, options) {
         grant_room(0);
+    }
+
+    /// What the old space cannot take must stay out of eden, even if the thread's buffer has room for it.
+    JVMKIT_INLINE static auto size_in_eden(auto& o, auto size) {
+        if constexpr (old_space::largest_object >= large_size)
+            return size;
+        else
+            return o.if_unlikely(
+                size >= large_size, [&]() JVMKIT_INLINE_LAMBDA { return o.constant(Model::reach); },
+                [&]() JVMKIT_INLINE_LAMBDA { return size; });
     }
 
     word tenured() const {
@@ -121,7 +137,9 @@ private:
             return nullptr;
         if (const address body = large_.allocate(size))
             return body;
-        // The large space is too fragmented, which the old space never is.
+        if (size > old_space::largest_object)
+            return nullptr;
+        // The large space is too fragmented.
         const std::lock_guard lock{old_mutex_};
         const address body = old_.claim(size);
         std::memset(body, 0, size);
@@ -129,34 +147,40 @@ private:
         return body;
     }
 
-    void collect_young(const collection& request) {
+    survival scavenge(const collection& request, unsigned tenuring_age) {
         const bool from_low = survivors_ == &low_survivors_;
         bump_space& from = *std::exchange(survivors_, from_low ? &high_survivors_ : &low_survivors_);
         const region condemned =
             from_low ? region{from.range().begin, eden_.range().end} : region{eden_.range().begin, from.range().end};
         survivors_->set_capacity(sizes_.survivor_capacity());
 
-        scavenger<Model> minor{condemned, *survivors_, old_, large_, cards_, sizes_.tenuring_age()};
+        scavenger<Model, old_space, cards> minor{condemned, *survivors_, old_, large_, cards_, tenuring_age};
         const survival survived = minor.collect(model_, request);
-        sizes_.minor_ended(survived, from.used(), tenured());
         from.clear();
-        from.release_after(sizes_.survivor_capacity());
         eden_.clear();
+        return survived;
+    }
+
+    void collect_young(const collection& request) {
+        bump_space& from = *survivors_;
+        const word were_survivors = from.used();
+        const survival survived = scavenge(request, sizes_.tenuring_age());
+        sizes_.minor_ended(survived, were_survivors, tenured());
+        from.release_after(sizes_.survivor_capacity());
     }
 
     void collect_all(const collection& request) {
-        const bool exact = request.effort == collection_effort::last_resort || poisons_;
         const word was_tenured = tenured();
-        const address old_end = old_.occupied().end;
-        const std::array young{low_survivors_.occupied(), eden_.occupied(), high_survivors_.occupied()};
-        compactor_.collect(request, young, exact ? 0 : old_.used() / 64);
-
-        if (poisons_ && old_.occupied().end < old_end)
-            poison({old_.occupied().end, old_end});
+        if constexpr (old_space::moves_objects) {
+            old_.collect(request, std::array{low_survivors_.occupied(), eden_.occupied(), high_survivors_.occupied()});
+            survivors_->clear();
+            eden_.clear();
+        } else {
+            scavenge(request, 0);
+            old_.collect(request);
+        }
         for (const address body : large_.bodies())
             large_.header_of(body).young = false;
-        survivors_->clear();
-        eden_.clear();
         cards_.clear(); // Nothing young is left to point at.
         sizes_.full_ended(was_tenured, tenured());
 
@@ -169,8 +193,9 @@ private:
 
     /// Divides what the maximum size leaves between eden and new large objects. The waiting allocation comes first.
     void grant_room(word wanted) {
-        const word room = maximum_ - std::min(used(), maximum_);
-        const bool wants_large = wanted >= LargeSize;
+        const word room =
+            std::min(maximum_ - std::min(used(), maximum_), old_.room() - std::min(old_.room(), survivors_->used()));
+        const bool wants_large = wanted >= large_size;
         const word set_aside = wants_large && large_.footprint(wanted) <= room ? large_.footprint(wanted) : 0;
         const word fair_share = std::min(sizes_.eden(), (room - set_aside) / 2);
         eden_.set_capacity(wants_large ? fair_share : std::min(room, std::max(fair_share, wanted)));
@@ -178,28 +203,30 @@ private:
         large_budget_.reset(sizes_.eden(), room - eden_.capacity());
     }
 
-    card_table cards_;
+    cards cards_;
     Model& model_;
     word maximum_;
     bool poisons_;
     bool full_is_due_ = false;
-    generation_sizes sizes_;
+    Nursery sizes_;
     mutable std::mutex old_mutex_; ///< For the old space between pauses.
-    compacting_space<Model> old_;
+    large_object_space large_;
+    old_space old_;
     bump_space eden_;
     bump_space low_survivors_;
     bump_space high_survivors_;
     bump_space* survivors_ = &low_survivors_; ///< The one in use.
-    large_object_space large_;
     allocation_budget large_budget_;
-    compactor<Model> compactor_;
 };
 
-/// The generational collector, which never copies an object of `LargeSize` bytes or more.
-template <word LargeSize = word{128} << 10>
+/// - `Nursery` sizes the generations: `adaptive_nursery` or a `fixed_nursery`.
+/// - A smaller `CardSize` makes a minor collection read less of the old space, and more of the card table.
+/// - `Mature` is the old space: `compacting_mature` or `mark_sweep_mature`.
+template <nursery_policy Nursery = adaptive_nursery, word CardSize = card_table::card_size,
+          class Mature = compacting_mature>
 struct basic_generational {
     template <object_model Model>
-    using with = generational_collector<Model, LargeSize>;
+    using with = generational_collector<Model, Nursery, CardSize, Mature>;
 };
 
 using generational = basic_generational<>;

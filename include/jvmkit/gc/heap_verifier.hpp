@@ -32,7 +32,7 @@ private:
 };
 
 std::string describe_root(std::string_view kind, const reference& root, const char* cause);
-std::string describe_field(const java_class& holder, address body, const narrow_reference* slot, const char* cause);
+std::string describe_field(const java_class& holder, address body, word offset, reference target, const char* cause);
 
 } // namespace detail
 
@@ -66,21 +66,22 @@ private:
     }
 
     void check_fields(const java_class& type, address body) {
-        for_each_slot(type, body, host_.weak_layout, [&](narrow_reference* slot) {
+        for_each_slot<typename Model::stored_reference>(type, body, host_.weak_layout, [&](auto* slot) {
+            const auto at = reinterpret_cast<address>(slot);
             const reference target = widen(*slot);
             if (!target || violation_)
                 return;
             const char* cause = admit(target);
             if (!cause)
-                cause = collector_.check_slot(reinterpret_cast<address>(slot), Model::resolve(target));
+                cause = collector_.check_slot(at, Model::resolve(target));
             if (cause)
-                violation_ = detail::describe_field(type, body, slot, cause);
+                violation_ = detail::describe_field(type, body, at - body, target, cause);
         });
     }
 
     /// Queues an object when it is first seen, or says what is wrong with it.
     const char* admit(reference object) {
-        if (object.bits % layout::alignment != 0 || object.bits >= narrow_reach)
+        if (object.bits % layout::alignment != 0 || object.bits >= Model::reach)
             return "it is no reference";
         if (!seen_.try_mark(executing_ops::to_address(object)))
             return nullptr;
@@ -98,12 +99,12 @@ private:
             return "it points outside the allocated heap";
         if (identity_of(body) == poison_word)
             return "its object was freed";
+        if (forwardee_of(body))
+            return "its object has moved";
         if (Model::reference_to(body) != object)
             return "its body belongs to another object";
         if (!classes_.is_class(&Model::type_of(object)))
             return "its object has no valid class";
-        if (status_of(body) & layout::status::forwarded)
-            return "its object has moved";
         return nullptr;
     }
 
@@ -111,7 +112,7 @@ private:
     Collector& collector_;
     heap_host& host_;
     address_space memory_;
-    mark_bitmap seen_{memory_, {nullptr, reinterpret_cast<address>(narrow_reach)}};
+    mark_bitmap seen_{memory_, {nullptr, reinterpret_cast<address>(Model::reach)}};
     detail::class_recognizer classes_;
     std::vector<reference> unchecked_;
     std::optional<std::string> violation_;

@@ -37,9 +37,9 @@ std::string describe_root(std::string_view kind, const reference& root, const ch
     return fmt::format("{} at {} holds {:#x}, but {}", kind, static_cast<const void*>(&root), root.bits, cause);
 }
 
-std::string describe_field(const java_class& holder, address body, const narrow_reference* slot, const char* cause) {
-    return fmt::format("offset {} of the {} at {} holds {:#x}, but {}", reinterpret_cast<const std::byte*>(slot) - body,
-                       holder.name, static_cast<const void*>(body), widen(*slot).bits, cause);
+std::string describe_field(const java_class& holder, address body, word offset, reference target, const char* cause) {
+    return fmt::format("offset {} of the {} at {} holds {:#x}, but {}", offset, holder.name,
+                       static_cast<const void*>(body), target.bits, cause);
 }
 
 } // namespace detail

@@ -14,12 +14,16 @@ namespace jvmkit {
 /// interpreters call it with `executing_ops`, and the virtual functions of `heap` are its two instantiations.
 template <object_model Model, collector<Model> Collector>
 class managed_heap final : public heap {
+    using slot_type = typename Model::stored_reference;
+    using codec = slot_codec<slot_type>;
+
 public:
-    static constexpr unsigned stored_reference_shift = 2;
+    static constexpr unsigned stored_reference_shift = std::countr_zero(sizeof(slot_type));
 
     static result<std::unique_ptr<managed_heap>> create(const heap_options& options, heap_host& host) {
-        if (options.maximum_size >= narrow_reach)
-            return failure{"cannot make the heap: its maximum size must be under 32 GB"};
+        if (options.maximum_size >= Model::reach)
+            return failure{"cannot make the heap: this object model needs a maximum size (-Xmx) under " +
+                           std::to_string(Model::reach >> 30) + " GB"};
         std::unique_ptr<managed_heap> made{new managed_heap(options, host)};
         if (const auto& error = made->memory_.error())
             return failure{"cannot make the heap: " + error->message};
@@ -58,26 +62,26 @@ public:
     template <fast_path_ops Ops>
     JVMKIT_INLINE operand<Ops, reference> load(Ops& o, operand<Ops, reference> holder, operand<Ops, word> offset) {
         const auto slot = Model::body(o, holder) + offset;
-        return collector_.after_load(o, slot, o.to_reference(o.template load<narrow_reference>(slot)));
+        return collector_.after_load(o, slot, codec::decode(o, o.template load<slot_type>(slot)));
     }
     template <fast_path_ops Ops>
     JVMKIT_INLINE operand<Ops, reference> load_weak(Ops& o, operand<Ops, reference> holder, operand<Ops, word> offset) {
         const auto slot = Model::body(o, holder) + offset;
-        return collector_.after_weak_load(o, slot, o.to_reference(o.template load<narrow_reference>(slot)));
+        return collector_.after_weak_load(o, slot, codec::decode(o, o.template load<slot_type>(slot)));
     }
     template <fast_path_ops Ops>
     JVMKIT_INLINE void store(Ops& o, operand<Ops, reference> holder, operand<Ops, word> offset,
                              operand<Ops, reference> value) {
         const auto slot = Model::body(o, holder) + offset;
         collector_.before_store(o, holder, slot, value);
-        o.template store<narrow_reference>(slot, o.to_narrow(value));
+        o.template store<slot_type>(slot, codec::encode(o, value));
         collector_.after_store(o, holder, slot, value);
     }
     template <fast_path_ops Ops>
     JVMKIT_INLINE void initialize(Ops& o, operand<Ops, reference> holder, operand<Ops, word> offset,
                                   operand<Ops, reference> value) {
         const auto slot = Model::body(o, holder) + offset;
-        o.template store<narrow_reference>(slot, o.to_narrow(value));
+        o.template store<slot_type>(slot, codec::encode(o, value));
         collector_.after_initialize(o, holder, slot, value);
     }
     template <fast_path_ops Ops>
@@ -85,14 +89,15 @@ public:
                                                            operand<Ops, word> offset, operand<Ops, reference> expected,
                                                            operand<Ops, reference> desired) {
         return exchange_with(o, holder, offset, desired, [&](auto slot) JVMKIT_INLINE_LAMBDA {
-            return o.compare_exchange(slot, o.to_narrow(expected), o.to_narrow(desired));
+            return o.compare_exchange(slot, codec::encode(o, expected), codec::encode(o, desired));
         });
     }
     template <fast_path_ops Ops>
     JVMKIT_INLINE operand<Ops, reference> exchange(Ops& o, operand<Ops, reference> holder, operand<Ops, word> offset,
                                                    operand<Ops, reference> desired) {
-        return exchange_with(o, holder, offset, desired,
-                             [&](auto slot) JVMKIT_INLINE_LAMBDA { return o.exchange(slot, o.to_narrow(desired)); });
+        return exchange_with(o, holder, offset, desired, [&](auto slot) JVMKIT_INLINE_LAMBDA {
+            return o.exchange(slot, codec::encode(o, desired));
+        });
     }
 
     /// Describes the first thing wrong with the roots and all that they reach, if anything is. Needs the world stopped.
@@ -148,8 +153,8 @@ public:
     void copy(java_thread& thread, reference from, word from_offset, reference to, word to_offset,
               word count) override {
         executing_ops o{thread};
-        const std::span source{slot_at(Model::resolve(from), from_offset), count};
-        const std::span destination{slot_at(Model::resolve(to), to_offset), count};
+        const std::span source{slot_at<slot_type>(Model::resolve(from), from_offset), count};
+        const std::span destination{slot_at<slot_type>(Model::resolve(to), to_offset), count};
         collector_.before_copy(o, source, to, destination);
         copy_slots(source, destination);
         collector_.after_copy(o, to, destination);
@@ -225,7 +230,7 @@ private:
     JVMKIT_INLINE auto exchange_with(auto& o, auto holder, auto offset, auto desired, auto&& swap) {
         const auto slot = Model::body(o, holder) + offset;
         collector_.before_exchange(o, holder, slot, desired);
-        const auto found = o.to_reference(swap(slot));
+        const auto found = codec::decode(o, swap(slot));
         collector_.after_exchange(o, holder, slot, desired);
         return found;
     }

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <jvmkit/gc/barrier_defaults.hpp>
-#include <jvmkit/gc/spaces/large_object_space.hpp>
-#include <jvmkit/gc/spaces/segregated_space.hpp>
-#include <jvmkit/gc/tracer.hpp>
+#include <jvmkit/gc/marker.hpp>
 
 namespace jvmkit {
 
@@ -17,8 +15,8 @@ public:
     mark_sweep_collector(Model& model, address_space& memory, const heap_options& options)
         : model_(model),
           options_(options),
-          small_(memory, memory.reserve_below(narrow_reach, align_up(options.maximum_size, huge_page_size)), options),
-          large_(memory.reserve_below(narrow_reach, large_object_space::range_size(options)), options) {
+          small_(memory, memory.reserve_below(Model::reach, align_up(options.maximum_size, huge_page_size)), options),
+          large_(memory.reserve_below(Model::reach, large_object_space::range_size(options, Model::reach)), options) {
         grant_room();
     }
 
@@ -33,11 +31,7 @@ public:
     static void retire(mutator& local) { local = {}; }
 
     collection_effort collect(const collection& request) {
-        small_.clear_marks();
-        tracer<Model, mark_sweep_collector>{*this, request}.run();
-        model_.sweep([&](address body) { return is_live(body) ? fate::old : fate::dead; });
-        small_.sort_blocks();
-        large_.sweep();
+        marker<Model>{small_, large_}.collect(model_, request);
         grant_room();
         small_.release_after(limit_ - footprint());
         return std::max(request.effort, collection_effort::full);
@@ -47,20 +41,9 @@ public:
     word committed() const { return std::max(limit_, footprint()); }
     bool holds(address body) const { return small_.holds(body) || large_.holds(body); }
 
-    // The `trace_plan`.
-    static bool covers(address) { return true; }
-    bool is_live(address body) const { return is_small(body) ? small_.is_marked(body) : large_.is_marked(body); }
-    JVMKIT_INLINE address reach(reference object, address body, auto&& scan) {
-        if (is_small(body) ? small_.try_mark(body) : large_.try_mark(body))
-            scan(Model::type_of(object), body);
-        return body;
-    }
-    static void note(narrow_reference*, address) {}
-
 private:
     static constexpr word least_growth = word{8} << 20;
 
-    bool is_small(address body) const { return small_.range().contains(body); }
     word footprint() const { return small_.footprint() + large_.used(); }
 
     void grant_room() {

@@ -3,20 +3,17 @@
 namespace jvmkit {
 namespace {
 
-/// As many references as one vector move takes.
-constexpr std::size_t group = 4;
-
-template <std::size_t Count>
-void move_slots(const narrow_reference* from, narrow_reference* to) {
-    narrow_reference held[Count];
+template <std::size_t Count, class Slot>
+void move_slots(const Slot* from, Slot* to) {
+    Slot held[Count];
     std::memcpy(held, from, sizeof held);
     std::memcpy(to, held, sizeof held);
     std::atomic_signal_fence(std::memory_order_seq_cst); // Keeps a loop of these from becoming a memmove.
 }
 
-} // namespace
-
-void copy_slots(std::span<const narrow_reference> from, std::span<narrow_reference> to) {
+template <class Slot>
+void move_row(std::span<const Slot> from, std::span<Slot> to) {
+    constexpr std::size_t group = 16 / sizeof(Slot); // One vector move.
     const std::size_t count = from.size();
     if (to.data() <= from.data()) {
         std::size_t done = 0;
@@ -31,6 +28,16 @@ void copy_slots(std::span<const narrow_reference> from, std::span<narrow_referen
         for (; left > 0; --left)
             move_slots<1>(&from[left - 1], &to[left - 1]);
     }
+}
+
+} // namespace
+
+void copy_slots(std::span<const narrow_reference> from, std::span<narrow_reference> to) {
+    move_row(from, to);
+}
+
+void copy_slots(std::span<const reference> from, std::span<reference> to) {
+    move_row(from, to);
 }
 
 void poison(region freed) {

@@ -2,7 +2,6 @@
 
 #include <jvmkit/gc/generation_sizes.hpp>
 #include <jvmkit/gc/spaces/bump_space.hpp>
-#include <jvmkit/gc/spaces/compacting_space.hpp>
 #include <jvmkit/gc/spaces/large_object_space.hpp>
 #include <jvmkit/gc/tracer.hpp>
 
@@ -13,11 +12,11 @@ namespace jvmkit {
 /// references on dirty cards; afterwards, the cards are dirty where a reference to a young object remains.
 ///
 /// It relies on the order of addresses: the old space, then the young spaces, then the large objects.
-template <object_model Model>
+template <object_model Model, class Old, class Cards>
 class scavenger {
 public:
-    scavenger(region condemned, bump_space& survivors, compacting_space<Model>& old, large_object_space& large,
-              card_table& cards, unsigned tenuring_age)
+    scavenger(region condemned, bump_space& survivors, Old& old, large_object_space& large, Cards& cards,
+              unsigned tenuring_age)
         : condemned_(condemned),
           young_begin_(old.range().end),
           large_begin_(large.range().begin),
@@ -57,7 +56,7 @@ public:
         scan(type, kept);
         return kept;
     }
-    JVMKIT_INLINE void note(narrow_reference* slot, address target) {
+    JVMKIT_INLINE void note(auto* slot, address target) {
         if (is_young(target))
             cards_.mark(slot);
     }
@@ -90,7 +89,7 @@ private:
 
     void trace_dirty_cards(auto& trace, const weak_holder_layout& weak) {
         // Draining comes first, so that what a run has queued is fetched while the next one is being read.
-        const auto push = [&](narrow_reference* slot) JVMKIT_INLINE_LAMBDA { trace.push(slot); };
+        const auto push = [&](auto* slot) JVMKIT_INLINE_LAMBDA { trace.push(slot); };
         cards_.sweep(old_.occupied(), [&](region run) {
             trace.drain();
             old_.for_each_slot_in(run, weak, push);
@@ -101,7 +100,7 @@ private:
                 continue;
             cards_.sweep(large_.pages_of(body), [&](region run) {
                 trace.drain();
-                for_each_slot(type, body, weak, run, push);
+                for_each_slot<typename Model::stored_reference>(type, body, weak, run, push);
             });
         }
     }
@@ -121,9 +120,9 @@ private:
     address young_begin_;
     address large_begin_;
     bump_space& survivors_;
-    compacting_space<Model>& old_;
+    Old& old_;
     large_object_space& large_;
-    card_table& cards_;
+    Cards& cards_;
     unsigned tenuring_age_;
     survival survival_;
 };

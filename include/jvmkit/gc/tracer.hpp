@@ -13,23 +13,25 @@ namespace jvmkit {
 /// - `is_live(body)` tells whether an object was reached, or is not covered.
 /// - `note(slot, body)` is told of each reference in the heap to a covered object, once that is where it stays. It is
 ///   the place to rebuild a remembered set.
-template <class Plan>
-concept trace_plan = requires(Plan& plan, reference object, address body, narrow_reference* slot,
-                              void (&scan)(const java_class&, address)) {
-    { plan.covers(body) } -> std::same_as<bool>;
-    { plan.reach(object, body, scan) } -> std::same_as<address>;
-    { plan.is_live(body) } -> std::same_as<bool>;
-    plan.note(slot, body);
-};
+template <class Plan, class Slot = narrow_reference>
+concept trace_plan =
+    requires(Plan& plan, reference object, address body, Slot* slot, void (&scan)(const java_class&, address)) {
+        { plan.covers(body) } -> std::same_as<bool>;
+        { plan.reach(object, body, scan) } -> std::same_as<address>;
+        { plan.is_live(body) } -> std::same_as<bool>;
+        plan.note(slot, body);
+    };
 
 /// Finds every reachable object, depth first, and hands it to a plan. A whole trace is `tracer{...}.run()`; a partial
 /// one first `push`es the references into the covered objects from the rest of the heap.
 ///
 /// Up to `Lookahead` slots wait between the stack and their visit, which gives their prefetches time. With 1 the order
 /// is exactly depth first, which is the better one to copy in.
-template <object_model Model, trace_plan Plan, std::size_t Lookahead = 8>
+template <object_model Model, trace_plan<typename Model::stored_reference> Plan, std::size_t Lookahead = 8>
 class tracer {
 public:
+    using slot_type = typename Model::stored_reference;
+
     tracer(Plan& plan, const collection& request)
         : plan_(plan), host_(request.host), referent_offset_(request.host.weak_layout.referent), weak_(request) {}
 
@@ -46,7 +48,7 @@ public:
     }
 
     /// Queues a slot, which may hold null.
-    JVMKIT_INLINE void push(narrow_reference* slot) {
+    JVMKIT_INLINE void push(slot_type* slot) {
         const reference object = widen(*slot);
         if (!object)
             return;
@@ -60,7 +62,7 @@ public:
 
     /// Follows all that is queued, and all that it leads to.
     [[gnu::noinline, gnu::flatten]] void drain() {
-        std::array<narrow_reference*, Lookahead> waiting{};
+        std::array<slot_type*, Lookahead> waiting{};
         for (std::size_t entered = 0, left = 0;;) {
             while (entered - left < Lookahead && !slots_.empty()) {
                 waiting[entered++ % Lookahead] = slots_.back();
@@ -74,12 +76,12 @@ public:
     }
 
     /// Keeps an object alive, and updates the place that refers to it.
-    void visit(narrow_reference* slot) {
+    void visit(slot_type* slot) {
         const reference object = widen(*slot);
         const address body = Model::resolve(object);
         const address kept = reach(object, body);
         if (kept != body)
-            *slot = narrow(Model::retarget(object, kept));
+            set_slot(slot, Model::retarget(object, kept));
         plan_.note(slot, kept);
     }
     void visit(reference& root) { root = Model::retarget(root, reach(root, Model::resolve(root))); }
@@ -99,21 +101,21 @@ private:
         // Backwards, so that the first field is followed first: that is how programs tend to build and to read.
         const std::span<const std::uint32_t> offsets = type.reference_offsets;
         for (std::size_t i = offsets.size(); i-- > 0;)
-            push(slot_at(body, offsets[i]));
+            push(slot_at<slot_type>(body, offsets[i]));
         if (type.kind != object_kind::instance && type.kind != object_kind::primitive_array)
             scan_special(type, body);
     }
 
     [[gnu::noinline]] void scan_special(const java_class& type, address body) {
         if (type.kind != object_kind::weak_holder)
-            return push_row(slot_row(type, body));
-        narrow_reference* const slot = slot_at(body, referent_offset_);
+            return push_row(slot_row<slot_type>(type, body));
+        slot_type* const slot = slot_at<slot_type>(body, referent_offset_);
         const reference referent = widen(*slot);
         if (referent && (is_live(referent) || !weak_.discover(type, body)))
             push(slot);
     }
 
-    void push_row(std::span<narrow_reference> row) {
+    void push_row(std::span<slot_type> row) {
         if (row.size() > row_step)
             rows_.push_back(row.subspan(row_step));
         for (std::size_t i = std::min(row.size(), row_step); i-- > 0;)
@@ -123,7 +125,7 @@ private:
     [[gnu::noinline]] bool resume_row() {
         if (rows_.empty())
             return false;
-        const std::span<narrow_reference> row = rows_.back();
+        const std::span<slot_type> row = rows_.back();
         rows_.pop_back();
         push_row(row);
         return true;
@@ -132,8 +134,8 @@ private:
     Plan& plan_;
     heap_host& host_;
     std::uint32_t referent_offset_;
-    std::vector<narrow_reference*> slots_;
-    std::vector<std::span<narrow_reference>> rows_;
+    std::vector<slot_type*> slots_;
+    std::vector<std::span<slot_type>> rows_;
     weak_references<Model> weak_;
 };
 

@@ -40,12 +40,14 @@ public:
     }
 
 private:
+    using slot_type = typename Model::stored_reference;
+
     std::vector<address>* list_for(reference_strength strength, address holder) {
         switch (strength) {
         case reference_strength::strong: break;
         case reference_strength::soft: return idle_time(holder) > soft_lifetime_ ? &weak_ : nullptr;
         case reference_strength::weak: return &weak_;
-        case reference_strength::final: return widen(*slot_at(holder, fields_.next)) ? nullptr : &final_;
+        case reference_strength::final: return widen(*slot_at<slot_type>(holder, fields_.next)) ? nullptr : &final_;
         case reference_strength::phantom: return &phantom_;
         }
         return nullptr;
@@ -54,7 +56,7 @@ private:
     std::int64_t idle_time(address holder) const {
         return host_.soft_clock - field_at<std::int64_t>(holder, fields_.timestamp);
     }
-    narrow_reference* referent_of(address holder) const { return slot_at(holder, fields_.referent); }
+    slot_type* referent_of(address holder) const { return slot_at<slot_type>(holder, fields_.referent); }
 
     void clear_dead(const std::vector<address>& holders, auto& tracer) {
         for (const address holder : holders) {
@@ -86,9 +88,10 @@ private:
 
     /// Stores a reference to a live object. The visit stands in for the write barrier.
     static void link(address holder, word offset, reference target, auto& tracer) {
-        *slot_at(holder, offset) = narrow(target);
+        slot_type* const slot = slot_at<slot_type>(holder, offset);
+        set_slot(slot, target);
         if (target)
-            tracer.visit(slot_at(holder, offset));
+            tracer.visit(slot);
     }
 
     heap_host& host_;

@@ -6,12 +6,18 @@ namespace jvmkit {
 
 /// A reference is the address of the body, whose identity word is the class's id. Access is as quick as it can be;
 /// a move must find and rewrite every reference.
-class direct_pointers {
+///
+/// The heap holds a reference as a `Stored`: a `narrow_reference` of 32 bits, or a whole `reference` of 64.
+template <class Stored>
+class basic_direct_pointers {
 public:
+    using stored_reference = Stored;
+    /// Wide references stay in the lower half of a process's addresses, away from its stacks and libraries.
+    static constexpr word reach = std::same_as<Stored, narrow_reference> ? narrow_reach : word{1} << 46;
     static constexpr bool stable_references = false;
     struct mutator {};
 
-    direct_pointers(address_space&, word /*heap_size*/) {}
+    basic_direct_pointers(address_space&, word /*heap_size*/) {}
 
     JVMKIT_INLINE static auto body(auto& o, auto object) { return o.to_address(object); }
     JVMKIT_INLINE static auto class_of(auto& o, auto object) {
@@ -33,5 +39,8 @@ public:
     static void sweep_young(auto&& /*fate_of*/) {}
     static bool may_resolve(reference) { return true; }
 };
+
+using direct_pointers = basic_direct_pointers<narrow_reference>;
+using wide_direct_pointers = basic_direct_pointers<reference>;
 
 } // namespace jvmkit

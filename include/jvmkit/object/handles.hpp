@@ -15,6 +15,8 @@ namespace jvmkit {
 /// all that a minor collection sweeps, and leaves it when it names no young object.
 class handles {
 public:
+    using stored_reference = narrow_reference;
+    static constexpr word reach = narrow_reach;
     static constexpr bool stable_references = true;
     struct mutator {
         word next_free = 0; ///< The address of an entry, or zero.

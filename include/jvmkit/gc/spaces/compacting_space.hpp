@@ -7,7 +7,7 @@ namespace jvmkit {
 
 /// Holds objects end to end, for a `compactor` to slide together. It knows which object covers the start of each card,
 /// so that the references in any part of it can be found.
-template <object_model Model>
+template <object_model Model, word CardSize = card_table::card_size>
 class compacting_space {
 public:
     compacting_space(address_space& memory, region range)
@@ -51,10 +51,7 @@ public:
                 continue;
             }
             const java_class& type = Model::type_of(Model::reference_to(body));
-            for_each_slot(type, body, weak, part, [&](narrow_reference* slot) JVMKIT_INLINE_LAMBDA {
-                if (part.contains(slot))
-                    visit(slot);
-            });
+            for_each_slot_within<typename Model::stored_reference>(type, body, weak, part, visit);
             body += object_size(type, body);
         }
     }
@@ -65,15 +62,14 @@ public:
 
 private:
     JVMKIT_INLINE void record(region object) {
-        constexpr word card_size = card_table::card_size;
-        for (address card = align_up(object.begin, card_size); card < object.end; card += card_size)
-            starts_[card] = compress(object.begin);
+        for (address card = align_up(object.begin, CardSize); card < object.end; card += CardSize)
+            starts_[card] = compress<Model>(object.begin);
     }
 
     region range_;
     address top_;
     address touched_; ///< No page after both this and the top costs memory.
-    side_table<std::uint32_t, card_table::card_shift> starts_;
+    side_table<word_number<Model>, std::countr_zero(CardSize)> starts_;
 };
 
 } // namespace jvmkit

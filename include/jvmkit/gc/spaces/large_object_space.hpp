@@ -21,7 +21,7 @@ public:
     };
 
     /// How many addresses to give the space. They outnumber its bytes, as room for fragmentation.
-    static word range_size(const heap_options& options);
+    static word range_size(const heap_options& options, word reach = narrow_reach);
     /// The memory that an object of `size` bytes takes.
     static word footprint(word size) { return align_up(body_offset + size, page_size); }
 

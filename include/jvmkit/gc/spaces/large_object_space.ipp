@@ -4,9 +4,9 @@
 
 namespace jvmkit {
 
-word large_object_space::range_size(const heap_options& options) {
+word large_object_space::range_size(const heap_options& options, word reach) {
     const word heap = options.maximum_size;
-    return align_up(std::min(4 * heap, (narrow_reach - heap) / 3), huge_page_size);
+    return align_up(std::min(4 * heap, (reach - heap) / 3), huge_page_size);
 }
 
 large_object_space::large_object_space(region range, const heap_options& options)

@@ -34,12 +34,10 @@ public:
 
     /// The allocation fast path, for a collector whose `mutator` is, or starts with, `thread_runs`.
     JVMKIT_INLINE static auto allocate(auto& o, auto size, auto&& finish, auto&& fail) {
-        const auto exact_size = o.if_unlikely(
-            size > largest_exact_size, [&]() JVMKIT_INLINE_LAMBDA { return o.constant(word{0}); },
-            [&]() JVMKIT_INLINE_LAMBDA { return size; });
-        const auto current = o.mutator() + exact_size * (sizeof(run) / layout::alignment);
+        const auto place = place_for(o, size);
+        const auto current = o.mutator() + (place & run_offset_mask);
         const auto top = o.template load<word>(current);
-        const auto next = top + size;
+        const auto next = top + (place >> cell_size_shift);
         const auto end = o.template load<word>(current + offsetof(run, end));
         return o.if_unlikely(next > end, fail, [&]() JVMKIT_INLINE_LAMBDA {
             o.template store<word>(current, next);
@@ -58,7 +56,16 @@ public:
     /// Gives back the pages of the free blocks, except for `spare` bytes of them.
     void release_after(word spare);
 
+    /// Calls `visit(body)` for each marked cell that overlaps `part` of the touched blocks.
+    void for_each_marked(region part, auto&& visit) const {
+        address body = marks_.first_marked({cell_at(part.begin), part.end});
+        for (; body != part.end; body = marks_.first_marked({body + layout::alignment, part.end}))
+            visit(body);
+    }
+
     region range() const { return range_; }
+    /// The blocks that have ever been used.
+    region touched() const { return {range_.begin, top_}; }
     bool holds(address body) const;
     /// The bytes of the cells, and of the blocks, that are not free.
     word used() const { return used_.load(std::memory_order_relaxed); }
@@ -70,7 +77,27 @@ private:
         bool resident;
     };
 
-    region touched() const { return {range_.begin, top_}; }
+    // A size's place is that of its cells, above the offset of its run in `thread_runs`.
+    static constexpr unsigned cell_size_shift = 16;
+    static constexpr word run_offset_mask = (word{1} << cell_size_shift) - 1;
+    /// By the number of words.
+    static const std::array<std::uint32_t, largest_object / layout::alignment + 1> places;
+
+    /// Computes the place of an exact size, so that a compiler can fold it. What is too large gets the empty run.
+    JVMKIT_INLINE static auto place_for(auto& o, auto size) {
+        const auto exact = [&]() JVMKIT_INLINE_LAMBDA {
+            return size << cell_size_shift | size * (sizeof(run) / layout::alignment);
+        };
+        const auto listed = [&]() JVMKIT_INLINE_LAMBDA {
+            const auto entry = o.vm_address(&places) + (size >> 1);
+            return o.to_word(o.template load_constant<std::uint32_t>(entry));
+        };
+        const auto none = [&]() JVMKIT_INLINE_LAMBDA { return o.constant(largest_object << cell_size_shift); };
+        return o.if_else(size <= largest_exact_size, exact,
+                         [&]() JVMKIT_INLINE_LAMBDA { return o.if_unlikely(size > largest_object, none, listed); });
+    }
+
+    address cell_at(address at) const;
     region cells_of(address block) const;
     region next_run(address block, address from) const;
     address take_block(unsigned size_class, allocation_budget& budget);

@@ -16,12 +16,6 @@ constexpr auto cell_sizes = [] {
 }();
 static_assert(cell_sizes.back() == segregated_space::largest_object);
 
-unsigned size_class_of(word size) {
-    if (size <= segregated_space::largest_exact_size)
-        return size / layout::alignment;
-    return std::ranges::lower_bound(cell_sizes, size) - cell_sizes.begin();
-}
-
 address pop(std::vector<address>& blocks) {
     const address block = blocks.back();
     blocks.pop_back();
@@ -30,13 +24,22 @@ address pop(std::vector<address>& blocks) {
 
 } // namespace
 
+constinit const decltype(segregated_space::places) segregated_space::places = [] {
+    std::remove_const_t<decltype(places)> all{};
+    for (word words = 0; words < all.size(); ++words) {
+        const auto cell_size = std::ranges::lower_bound(cell_sizes, words * layout::alignment);
+        all[words] = *cell_size << cell_size_shift | (cell_size - cell_sizes.begin()) * sizeof(run);
+    }
+    return all;
+}();
+
 segregated_space::segregated_space(address_space& memory, region range, const heap_options& options)
     : range_(range), top_(range.begin), poisons_(wants_poison(options)), marks_(memory, range), blocks_(memory, range) {
     prefer_huge_pages(range_.after(2 * huge_page_size));
 }
 
 address segregated_space::allocate_slow(thread_runs& local, word size, allocation_budget& budget) {
-    const unsigned size_class = size_class_of(size);
+    const unsigned size_class = (places[size / layout::alignment] & run_offset_mask) / sizeof(run);
     run& current = local.runs[size_class];
     if (current.top == current.end) {
         const auto swept_to = reinterpret_cast<address>(current.end);
@@ -52,6 +55,11 @@ address segregated_space::allocate_slow(thread_runs& local, word size, allocatio
         current = {reinterpret_cast<word>(found.begin), reinterpret_cast<word>(found.end)};
     }
     return reinterpret_cast<address>(std::exchange(current.top, current.top + cell_sizes[size_class]));
+}
+
+address segregated_space::cell_at(address at) const {
+    const word cell_size = cell_sizes[blocks_[at].size_class];
+    return cell_size == 0 ? at : at - (at - align_down(at, block_size)) % cell_size;
 }
 
 region segregated_space::cells_of(address block) const {
@@ -120,9 +128,7 @@ void segregated_space::release_after(word spare) {
 }
 
 bool segregated_space::holds(address body) const {
-    if (!touched().contains(body) || blocks_[body].size_class == 0)
-        return false;
-    return (body - align_down(body, block_size)) % cell_sizes[blocks_[body].size_class] == 0;
+    return touched().contains(body) && blocks_[body].size_class != 0 && cell_at(body) == body;
 }
 
 } // namespace jvmkit
