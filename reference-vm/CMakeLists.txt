@@ -2,7 +2,8 @@
 
 file(GLOB launcher_sources CONFIGURE_DEPENDS launcher/*.cpp)
 jvmkit_add_library(launcher STATIC ${launcher_sources})
-target_include_directories(jvmkit_launcher PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(jvmkit_launcher PUBLIC
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/jvmkit>)
 target_link_libraries(jvmkit_launcher PRIVATE jvmkit_archive)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS configurations.txt)
@@ -12,8 +13,12 @@ jvmkit_add_launcher(jvmkit ${configurations})
 foreach(configuration IN LISTS configurations)
     string(REPLACE "-" "_" policies ${configuration})
     string(REPLACE "," ";" policies ${policies})
-    list(TRANSFORM policies REPLACE "^direct$" direct_pointers)
     list(POP_FRONT policies object_model collector dispatch)
+    if(object_model STREQUAL direct)
+        set(exported "widening_vm<vm_with<direct_pointers>, vm_with<wide_direct_pointers>>")
+    else()
+        set(exported "vm_with<${object_model}>")
+    endif()
 
     string(MAKE_C_IDENTIFIER vm_${configuration} target)
     configure_file(configuration.cpp.in ${target}.cpp @ONLY)
