@@ -2,7 +2,9 @@
 
 #include <jvmkit/support/virtual_memory.hpp>
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 #include <memory>
 #include <memory_resource>
@@ -10,14 +12,19 @@
 #include <span>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace jvmkit {
 
 /// A bump allocator of zeroed memory, all of which is freed with the arena. Not thread-safe.
 /// An unused arena holds no memory, and a little-used one a kilobyte.
+/// It is defined wholly here, so that the class-file library needs nothing linked.
 class arena {
 public:
+    static constexpr std::size_t smallest_chunk = 1024;
+    static constexpr std::size_t largest_chunk = 64 * 1024;
+
     arena() : arena(std::pmr::new_delete_resource()) {}
     /// `source` must outlive the arena.
     explicit arena(std::pmr::memory_resource* source) : source_(source) {}
@@ -27,7 +34,12 @@ public:
           top_(std::exchange(other.top_, 0)),
           end_(std::exchange(other.end_, 0)),
           footprint_(std::exchange(other.footprint_, 0)) {}
-    ~arena();
+    ~arena() {
+        while (chunk* dead = newest_) {
+            newest_ = dead->older;
+            source_->deallocate(dead, dead->size);
+        }
+    }
 
     /// Never null. `alignment` is a power of two.
     void* allocate(std::size_t size, std::size_t alignment = alignof(std::max_align_t)) {
@@ -69,7 +81,10 @@ public:
     std::size_t footprint() const { return footprint_; }
 
 private:
-    struct chunk;
+    struct chunk {
+        chunk* older;
+        std::size_t size;
+    };
 
     void* take(std::size_t size, std::size_t alignment) {
         const std::uintptr_t start = align_up(top_, alignment);
@@ -78,7 +93,24 @@ private:
         top_ = start + size;
         return reinterpret_cast<void*>(start);
     }
-    void* take_from_new_chunk(std::size_t size, std::size_t alignment);
+
+    [[gnu::noinline]] void* take_from_new_chunk(std::size_t size, std::size_t alignment) {
+        const std::size_t usual_size = std::clamp(std::bit_floor(footprint_), smallest_chunk, largest_chunk);
+        const std::size_t needed = sizeof(chunk) + alignment + size;
+        // A large request gets a chunk of its own, so that the rest of the current chunk is not wasted.
+        const bool dedicated = needed > std::min(usual_size, largest_chunk / 4);
+        const std::size_t chunk_size = dedicated ? needed : usual_size;
+        newest_ = ::new (source_->allocate(chunk_size)) chunk{newest_, chunk_size};
+        footprint_ += chunk_size;
+
+        const auto base = reinterpret_cast<std::uintptr_t>(newest_);
+        const std::uintptr_t start = align_up(base + sizeof(chunk), alignment);
+        if (!dedicated) {
+            top_ = start + size;
+            end_ = base + chunk_size;
+        }
+        return reinterpret_cast<void*>(start);
+    }
 
     std::pmr::memory_resource* source_;
     chunk* newest_ = nullptr;

@@ -7,8 +7,6 @@
 namespace jvmkit {
 namespace {
 
-constexpr std::size_t smallest_chunk = 1024;
-constexpr std::size_t largest_chunk = 64 * 1024;
 constexpr std::size_t region_size = std::size_t{32} << 20;
 constexpr std::size_t block_alignment = 64;
 
@@ -18,36 +16,6 @@ std::size_t block_size(std::size_t size) {
 }
 
 } // namespace
-
-struct arena::chunk {
-    chunk* older;
-    std::size_t size;
-};
-
-arena::~arena() {
-    while (chunk* dead = newest_) {
-        newest_ = dead->older;
-        source_->deallocate(dead, dead->size);
-    }
-}
-
-void* arena::take_from_new_chunk(std::size_t size, std::size_t alignment) {
-    const std::size_t usual_size = std::clamp(std::bit_floor(footprint_), smallest_chunk, largest_chunk);
-    const std::size_t needed = sizeof(chunk) + alignment + size;
-    // A large request gets a chunk of its own, so that the rest of the current chunk is not wasted.
-    const bool dedicated = needed > std::min(usual_size, largest_chunk / 4);
-    const std::size_t chunk_size = dedicated ? needed : usual_size;
-    newest_ = ::new (source_->allocate(chunk_size)) chunk{newest_, chunk_size};
-    footprint_ += chunk_size;
-
-    const auto base = reinterpret_cast<std::uintptr_t>(newest_);
-    const std::uintptr_t start = align_up(base + sizeof(chunk), alignment);
-    if (!dedicated) {
-        top_ = start + size;
-        end_ = base + chunk_size;
-    }
-    return reinterpret_cast<void*>(start);
-}
 
 struct low_memory::free_block {
     free_block* next;
@@ -66,7 +34,7 @@ void* low_memory::do_allocate(std::size_t size, std::size_t alignment) {
 
 void low_memory::do_deallocate(void* block, std::size_t size, std::size_t) {
     size = block_size(size);
-    if (size >= largest_chunk)
+    if (size >= arena::largest_chunk)
         release_pages(static_cast<std::byte*>(block), size);
     const std::lock_guard lock(mutex_);
     free_block*& recycled = free_by_log_size_[std::countr_zero(size)];
