@@ -1,6 +1,8 @@
 // JNI's invocation functions: how a launcher makes the process's one VM.
 
 #include <archive/boot_class_path.hpp>
+#include <archive/jdk.hpp>
+#include <archive/mapped_file.hpp>
 #include <jni/environment.hpp>
 #include <jvmkit/runtime/exported_vm.hpp>
 #include <openjdk/boot.hpp>
@@ -22,15 +24,24 @@ namespace {
 enum class progress : std::uint8_t { none, begun, created };
 std::atomic<progress> creation = progress::none;
 
-/// This library is `<home>/lib/server/libjvm.so`. Links stay unresolved, since the home may be an overlay.
-result<std::string> find_java_home() {
+/// The home that has this library as its VM, with links unresolved since it may be an overlay. A program that embeds
+/// the VM links it from elsewhere, and then a JDK has to be found.
+result<std::string> find_java_home(const launch_options& options) {
+    constexpr std::string_view place_in_home = "/lib/server/libjvm.so";
     Dl_info library{};
     dladdr(&creation, &library);
-    const std::string_view path = library.dli_fname;
-    const std::size_t end = path.rfind("/lib/");
-    if (end == std::string_view::npos)
-        return failure{std::string{path} + " is not in the lib folder of a JDK"};
-    return std::string{path.substr(0, end)};
+    if (const std::string_view path = library.dli_fname; path.ends_with(place_in_home))
+        return std::string{path.substr(0, path.size() - place_in_home.size())};
+
+    std::optional<std::string_view> chosen;
+    for (const auto& [name, value] : options.properties) {
+        if (name == "java.home")
+            chosen = value;
+    }
+    const result<archive::jdk> found = archive::find_jdk("-Djava.home", chosen);
+    if (!found)
+        return found.error();
+    return found->home.native();
 }
 
 result<> append_from_environment(std::vector<std::string>& options, const char* variable) {
@@ -45,6 +56,25 @@ result<> append_from_environment(std::vector<std::string>& options, const char* 
     return {};
 }
 
+result<> expand_option_files(std::vector<std::string>& options) {
+    constexpr std::string_view prefix = "-XX:VMOptionsFile=";
+    for (auto next = options.begin(); next != options.end();) {
+        if (!next->starts_with(prefix)) {
+            ++next;
+            continue;
+        }
+        const std::string path = next->substr(prefix.size());
+        const auto file = archive::mapped_file::open(path);
+        if (!file)
+            return failure{"Could not open options file " + file.error().message};
+        const auto split = split_options(std::string(file->bytes().begin(), file->bytes().end()), path);
+        if (!split)
+            return split.error();
+        next = options.insert(options.erase(next), split->begin(), split->end()) + std::ssize(*split);
+    }
+    return {};
+}
+
 result<launch_options> read_options(const JavaVMInitArgs& arguments) {
     std::vector<std::string> options;
     if (const result<> added = append_from_environment(options, "JAVA_TOOL_OPTIONS"); !added)
@@ -53,6 +83,8 @@ result<launch_options> read_options(const JavaVMInitArgs& arguments) {
         options.emplace_back(option.optionString);
     if (const result<> added = append_from_environment(options, "_JAVA_OPTIONS"); !added)
         return added.error();
+    if (const result<> expanded = expand_option_files(options); !expanded)
+        return expanded.error();
     return parse_options(options, available_memory(), arguments.ignoreUnrecognized != JNI_FALSE);
 }
 
@@ -73,7 +105,7 @@ result<std::unique_ptr<archive::boot_class_path>> open_boot_path(const launch_op
 /// What this makes is never destroyed, because daemon threads run until the process is gone.
 result<runtime*> create_runtime(launch_options given) {
     auto& options = *new launch_options{std::move(given)};
-    const result<std::string> home = find_java_home();
+    const result<std::string> home = find_java_home(options);
     if (!home)
         return home.error();
     options.java_home = *home;

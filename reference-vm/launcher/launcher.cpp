@@ -1,6 +1,6 @@
 #include <launcher/launcher.hpp>
 
-#include <launcher/jdk.hpp>
+#include <archive/jdk.hpp>
 #include <launcher/overlay.hpp>
 
 #include <fmt/core.h>
@@ -76,7 +76,7 @@ result<fs::path> find_home(std::span<const bundled_vm> vms, const options& given
     const auto libjvm = find_libjvm(vms, given.vm.value_or(vms.front().name));
     if (!libjvm)
         return libjvm.error();
-    const auto original = find_jdk(given.jdk);
+    const auto original = archive::find_jdk("--jdk", given.jdk);
     if (!original)
         return original.error();
     return provide_overlay(*original, *libjvm);

@@ -18,6 +18,8 @@ namespace jvmkit::launcher {
 namespace {
 
 namespace fs = std::filesystem;
+using archive::environment;
+using archive::jdk;
 
 failure system_failure(const fs::path& path) {
     return {fmt::format("{}: {}", path.native(), std::generic_category().message(errno))};
@@ -27,7 +29,7 @@ failure system_failure(const fs::path& path) {
 bool is_current(const fs::path& overlay, const jdk& original) {
     constexpr std::array essentials{"lib/libjli.so", "lib/jvm.cfg", "lib/modules", "lib/server/libjvm.so"};
     const auto exists = [&](const char* name) { return access((overlay / name).c_str(), F_OK) == 0; };
-    const auto release = read_release(overlay);
+    const auto release = archive::read_release(overlay);
     return release && *release == original.release && access((overlay / "bin/java").c_str(), X_OK) == 0 &&
            std::ranges::all_of(essentials, exists);
 }
@@ -58,7 +60,7 @@ void populate(const fs::path& overlay, const jdk& original, const fs::path& libj
     }
     fs::copy_file(original.home / "lib/libjli.so", overlay / "lib/libjli.so");
     fs::create_symlink(libjvm, overlay / "lib/server/libjvm.so");
-    fs::create_symlink(original.home, overlay / original_jdk_link);
+    fs::create_symlink(original.home, overlay / archive::original_jdk_link);
     write_file(overlay / "lib/jvm.cfg", "-server KNOWN\n-client IGNORE\n");
     write_file(overlay / "release", original.release);
     link_the_rest(original.home / "lib", overlay / "lib");

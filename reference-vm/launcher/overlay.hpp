@@ -1,7 +1,7 @@
 #pragma once
 
+#include <archive/jdk.hpp>
 #include <jvmkit/support/result.hpp>
-#include <launcher/jdk.hpp>
 
 #include <filesystem>
 
@@ -12,6 +12,6 @@ namespace jvmkit::launcher {
 ///
 /// The folder is kept in the user's cache or, failing that, privately in the temporary folder. Its path stays the same
 /// when the VM is rebuilt or the JDK is updated. Any number of launchers may ask for it at once.
-result<std::filesystem::path> provide_overlay(const jdk& original, const std::filesystem::path& libjvm);
+result<std::filesystem::path> provide_overlay(const archive::jdk& original, const std::filesystem::path& libjvm);
 
 } // namespace jvmkit::launcher

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace jvmkit::launcher {
+namespace jvmkit::archive {
 
 /// An installed JDK of a version that the VM supports.
 struct jdk {
@@ -19,7 +19,8 @@ struct jdk {
 inline constexpr std::string_view original_jdk_link = "jvmkit-jdk";
 
 /// Finds the JDK in `chosen`, else in JAVA_HOME, else that of the `java` on PATH. An overlay leads to its original.
-result<jdk> find_jdk(std::optional<std::string_view> chosen);
+/// `option` is how the user chooses, for messages.
+result<jdk> find_jdk(std::string_view option, std::optional<std::string_view> chosen);
 
 /// The text of a home's `release` file.
 result<std::string> read_release(const std::filesystem::path& home);
@@ -27,4 +28,4 @@ result<std::string> read_release(const std::filesystem::path& home);
 /// An environment variable; empty if it is not set.
 std::string_view environment(const char* name);
 
-} // namespace jvmkit::launcher
+} // namespace jvmkit::archive

@@ -1,4 +1,4 @@
-#include <launcher/jdk.hpp>
+#include <archive/jdk.hpp>
 
 #include <archive/mapped_file.hpp>
 
@@ -11,7 +11,7 @@
 #include <cstdlib>
 #include <ranges>
 
-namespace jvmkit::launcher {
+namespace jvmkit::archive {
 namespace {
 
 namespace fs = std::filesystem;
@@ -43,7 +43,7 @@ std::string_view java_version(std::string_view release) {
 }
 
 /// `origin` says who suggested the folder, for messages.
-result<jdk> inspect(fs::path home, std::string_view origin) {
+result<jdk> inspect(fs::path home, std::string_view origin, std::string_view option) {
     if (auto original = resolve(home / original_jdk_link))
         home = std::move(*original);
     auto release = read_release(home);
@@ -52,21 +52,21 @@ result<jdk> inspect(fs::path home, std::string_view origin) {
     const std::string_view version = java_version(*release);
     if (version.substr(0, version.find_first_not_of("0123456789")) != supported_version)
         return failure{fmt::format("the JDK in {} ({}) is version {}, but jvmkit needs version {}; choose one with "
-                                   "--jdk=DIR or JAVA_HOME",
-                                   home.native(), origin, version, supported_version)};
+                                   "{}=DIR or JAVA_HOME",
+                                   home.native(), origin, version, supported_version, option)};
     return jdk{std::move(home), std::move(*release)};
 }
 
-result<jdk> find_in(std::string_view folder, std::string_view setting) {
+result<jdk> find_in(std::string_view folder, std::string_view setting, std::string_view option) {
     const std::string origin = fmt::format("{}={}", setting, folder);
     auto home = resolve(folder);
     if (!home)
         return failure{fmt::format("{} is not a JDK: no such folder", origin)};
-    return inspect(std::move(*home), origin);
+    return inspect(std::move(*home), origin, option);
 }
 
-/// Passes over a `java` that lies in no JDK, such as a version manager's shim or a link to this launcher.
-result<jdk> find_on_path() {
+/// Passes over a `java` that lies in no JDK, such as a version manager's shim or a link to a launcher.
+result<jdk> find_on_path(std::string_view option) {
     for (const auto folder : std::views::split(environment("PATH"), ':')) {
         const auto java = resolve(fs::path{folder.begin(), folder.end()} / "java");
         if (!java)
@@ -75,25 +75,25 @@ result<jdk> find_on_path() {
         if (home.filename() == "jre") // Up to version 8.
             home = home.parent_path();
         if (access((home / "release").c_str(), F_OK) == 0)
-            return inspect(std::move(home), "the java on PATH");
+            return inspect(std::move(home), "the java on PATH", option);
     }
     return failure{fmt::format("no JDK found: JAVA_HOME is not set, and PATH leads to no JDK's java; install "
-                               "OpenJDK {} or name its folder with --jdk=DIR",
-                               supported_version)};
+                               "OpenJDK {} or name its folder with {}=DIR",
+                               supported_version, option)};
 }
 
 } // namespace
 
-result<jdk> find_jdk(std::optional<std::string_view> chosen) {
+result<jdk> find_jdk(std::string_view option, std::optional<std::string_view> chosen) {
     if (chosen)
-        return find_in(*chosen, "--jdk");
+        return find_in(*chosen, option, option);
     if (const std::string_view home = environment("JAVA_HOME"); !home.empty())
-        return find_in(home, "JAVA_HOME");
-    return find_on_path();
+        return find_in(home, "JAVA_HOME", option);
+    return find_on_path(option);
 }
 
 result<std::string> read_release(const fs::path& home) {
-    const auto file = archive::mapped_file::open(home / "release");
+    const auto file = mapped_file::open(home / "release");
     if (!file)
         return file.error();
     return std::string(file->bytes().begin(), file->bytes().end());
@@ -104,4 +104,4 @@ std::string_view environment(const char* name) {
     return value ? value : "";
 }
 
-} // namespace jvmkit::launcher
+} // namespace jvmkit::archive
