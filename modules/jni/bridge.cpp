@@ -3,6 +3,8 @@
 #include <jni/function_table.hpp>
 
 #include <jvmkit/classfile/descriptor.hpp>
+#include <jvmkit/embed/closures.hpp>
+#include <jvmkit/model/frame.hpp>
 
 #include <ffi.h>
 
@@ -16,6 +18,7 @@ namespace {
 /// A method's `native_data`. It lives in its loader's arena, and outlasts unbinding.
 struct binding {
     std::atomic<void*> function = nullptr;
+    std::atomic<void*> closure = nullptr;
     std::span<value_type> parameters;  ///< Without the receiver.
     ffi_cif* call_interface = nullptr; ///< Null if the call can be made directly.
 };
@@ -162,18 +165,23 @@ binding* make_binding(arena& memory, const method& target) {
     return bound;
 }
 
-} // namespace
-
-void bind(method& target, void* jni_function) {
-    if (is_builtin(target))
-        return;
+void bind_with_closure(method& target, void* jni_function, void* closure) {
     class_loader& loader = *target.holder->loader;
     const std::lock_guard lock(loader.mutex);
     if (target.native_data.load(std::memory_order_relaxed) == nullptr)
         target.native_data.store(make_binding(loader.metadata, target), std::memory_order_release);
     binding& bound = binding_of(target);
+    if (closure != nullptr)
+        bound.closure.store(closure, std::memory_order_release);
     bound.function.store(jni_function, std::memory_order_release);
     target.native.store(bound.call_interface == nullptr ? call_directly : call_through_ffi, std::memory_order_release);
+}
+
+} // namespace
+
+void bind(method& target, void* jni_function) {
+    if (!is_builtin(target))
+        bind_with_closure(target, jni_function, nullptr);
 }
 
 bool is_builtin(const method& target) {
@@ -187,3 +195,19 @@ void unbind(method& target) {
 }
 
 } // namespace jvmkit::jni
+
+using namespace jvmkit::jni;
+
+bool jvmkit_register_closure(JNIEnv* env, jmethodID method, void* function, void* closure) {
+    const managed_scope scope(env);
+    jvmkit::method& target = method_from(method);
+    if (!target.flags.is_native() || is_builtin(target))
+        return false;
+    bind_with_closure(target, function, closure);
+    return true;
+}
+
+void* jvmkit_current_closure(JNIEnv* env) {
+    const auto& running = *static_cast<jvmkit::method*>(environment::of(env).thread.newest->top);
+    return binding_of(running).closure.load(std::memory_order_acquire);
+}
