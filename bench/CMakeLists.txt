@@ -11,3 +11,5 @@ if(sources)
     target_compile_definitions(micro_benchmarks PRIVATE JVMKIT_TEST_JDK="${JVMKIT_JDK}")
     target_precompile_headers(micro_benchmarks REUSE_FROM jvmkit_precompiled)
 endif()
+
+add_subdirectory(embedding EXCLUDE_FROM_ALL)

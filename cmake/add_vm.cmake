@@ -1,34 +1,33 @@
-# jvmkit_add_vm(name source)
+# jvmkit_add_vm(name source... [INTERPRETED])
 #
-# Builds the VM that `source` exports with JVMKIT_EXPORT_JVM. In the top build folder, it makes lib/<name>/libjvm.so and
-# a launcher, bin/<name>, that takes java's arguments.
-function(jvmkit_add_vm name source)
-    jvmkit_add_libjvm(${name}_libjvm ${name} ${source})
+# Builds the VM that a source exports with JVMKIT_EXPORT_JVM. In the top build folder, it makes lib/<name>/libjvm.so
+# (the target <name>_libjvm, which a program links to embed that VM) and a launcher, bin/<name>, that takes java's
+# arguments. INTERPRETED, which suits any dispatch but `jit_dispatch`, spares building the compiler.
+function(jvmkit_add_vm name)
+    jvmkit_add_libjvm(${name}_libjvm ${name} ${ARGN})
     jvmkit_add_launcher(${name} ${name})
     add_dependencies(${name} ${name}_libjvm)
 endfunction()
 
-# Makes lib/<vm_name>/libjvm.so. With INTERPRETED, which suits any dispatch but `jit_dispatch`, it builds no compiler.
-function(jvmkit_add_libjvm target vm_name source)
-    cmake_parse_arguments(PARSE_ARGV 3 vm INTERPRETED "" "")
-    jvmkit_add_bare_libjvm(${target} ${vm_name} ${source})
-    # Nothing in the library refers to its own entry points, so the linker has to be told to keep them.
-    jvmkit_existing_targets(entry_points jvmkit_openjdk jvmkit_jni)
-    jvmkit_existing_targets(parts jvmkit_jit jvmkit_core)
-    if(vm_INTERPRETED)
-        list(REMOVE_ITEM parts jvmkit_jit)
+# jvmkit_add_libjvm(target vm_name source... [INTERPRETED]) makes lib/<vm_name>/libjvm.so.
+function(jvmkit_add_libjvm target vm_name)
+    cmake_parse_arguments(PARSE_ARGV 2 vm INTERPRETED "" "")
+    jvmkit_add_bare_libjvm(${target} ${vm_name} ${vm_UNPARSED_ARGUMENTS})
+    if(NOT vm_INTERPRETED)
+        set(compiler jvmkit::jit)
     endif()
-    target_link_libraries(${target} PRIVATE ${entry_points} ${parts} jvmkit_headers)
-    foreach(module IN LISTS entry_points)
+    target_link_libraries(${target} PRIVATE jvmkit::openjdk jvmkit::jni ${compiler} jvmkit::core jvmkit::headers)
+    # Nothing in the library refers to its own entry points, so the linker has to be told to keep them.
+    foreach(module jvmkit_openjdk jvmkit_jni jvmkit::openjdk jvmkit::jni)
         set_property(TARGET ${target} PROPERTY LINK_LIBRARY_OVERRIDE_${module} WHOLE_ARCHIVE)
     endforeach()
 endfunction()
 
-# Makes a lib/<vm_name>/libjvm.so that has the name and exports that the JDK expects, and nothing but `source` in it.
-function(jvmkit_add_bare_libjvm target vm_name source)
+# Makes a lib/<vm_name>/libjvm.so that has the name and exports that the JDK expects, and nothing but the sources in it.
+function(jvmkit_add_bare_libjvm target vm_name)
     set(exports ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/libjvm.map)
-    add_library(${target} SHARED ${source})
-    target_link_libraries(${target} PRIVATE jvmkit_quick_start jvmkit_jdk_headers)
+    add_library(${target} SHARED ${ARGN})
+    target_link_libraries(${target} PRIVATE jvmkit::quick_start PUBLIC jvmkit::jdk_headers)
     target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:-Bsymbolic)
     jvmkit_vm_folder(folder ${vm_name})
     set_target_properties(${target} PROPERTIES
@@ -47,7 +46,7 @@ function(jvmkit_add_launcher target)
     endforeach()
     configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/launcher_main.cpp.in ${target}_main.cpp @ONLY)
     add_executable(${target} ${CMAKE_CURRENT_BINARY_DIR}/${target}_main.cpp)
-    target_link_libraries(${target} PRIVATE jvmkit_launcher jvmkit_quick_start)
+    target_link_libraries(${target} PRIVATE jvmkit::launcher jvmkit::quick_start)
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 endfunction()
 

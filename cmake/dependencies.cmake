@@ -1,23 +1,11 @@
-# The system's libraries. scripts/packages/ names their Debian packages.
+# What building jvmkit itself takes from the system.
 
-find_package(Boost 1.81 REQUIRED)
-find_package(fmt 9 REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/system_libraries.cmake)
+# A project that has jvmkit as a subfolder makes its VMs outside that folder.
+set_target_properties(jvmkit::jdk_headers PROPERTIES IMPORTED_GLOBAL TRUE)
+
 find_package(range-v3 REQUIRED)
-find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
-
 find_path(JVMKIT_XBYAK_INCLUDE xbyak/xbyak.h REQUIRED)
-
-# Archives are preferred, because each shared library adds to the time that a VM takes to start.
-find_library(JVMKIT_FFI_LIBRARY NAMES ffi_pic ffi REQUIRED)
-find_library(JVMKIT_XXHASH_LIBRARY NAMES libxxhash.a xxhash REQUIRED)
-
-find_path(JVMKIT_JDK include/jni.h
-    HINTS /usr/lib/jvm/java-17-openjdk-amd64 ENV JAVA_HOME
-    NO_DEFAULT_PATH REQUIRED
-    DOC "The JDK 17 whose headers are compiled against, and on which the tests run")
-add_library(jvmkit_jdk_headers INTERFACE)
-target_include_directories(jvmkit_jdk_headers SYSTEM INTERFACE ${JVMKIT_JDK}/include ${JVMKIT_JDK}/include/linux)
 
 if(fmt_VERSION VERSION_LESS 10)
     add_library(jvmkit_fmt STATIC ${CMAKE_CURRENT_LIST_DIR}/static_fmt.cpp)

@@ -1,10 +1,19 @@
 # What jvmkit's own targets share: include paths, libraries and precompiled headers.
 
+set(public_headers $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+
+# The class-file reader and builder need only the standard library.
+add_library(jvmkit_classfile INTERFACE)
+add_library(jvmkit::classfile ALIAS jvmkit_classfile)
+target_include_directories(jvmkit_classfile INTERFACE ${public_headers})
+target_compile_features(jvmkit_classfile INTERFACE cxx_std_20)
+
 add_library(jvmkit_headers INTERFACE)
 add_library(jvmkit::headers ALIAS jvmkit_headers)
-target_include_directories(jvmkit_headers INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/modules)
+target_include_directories(jvmkit_headers INTERFACE ${public_headers} $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/modules>)
 target_link_libraries(jvmkit_headers INTERFACE
-    jvmkit_options jvmkit_fmt Boost::headers range-v3::range-v3 Threads::Threads ${JVMKIT_XXHASH_LIBRARY} ${CMAKE_DL_LIBS})
+    jvmkit_options jvmkit_fmt Boost::headers $<BUILD_INTERFACE:range-v3::range-v3> Threads::Threads jvmkit::xxhash
+    ${CMAKE_DL_LIBS})
 
 # Makes a target that only precompiles the given headers, for others to reuse.
 function(jvmkit_add_precompiled_header name)

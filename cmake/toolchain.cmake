@@ -22,19 +22,21 @@ target_compile_options(jvmkit_options INTERFACE
     -fno-strict-aliasing # The heap is read as whatever its layout says.
     -ffp-contract=off    # Java rounds after every operation.
     -mpopcnt             # Compaction counts bits.
-    -Wno-invalid-offsetof)
+    -Wno-invalid-offsetof
+    "$<$<CONFIG:>:-O2;-DNDEBUG>") # A project that names no build type still gets a usable VM.
 target_link_options(jvmkit_options INTERFACE LINKER:--as-needed)
 
 foreach(linker mold lld)
     check_linker_flag(CXX -fuse-ld=${linker} JVMKIT_HAVE_${linker})
     if(JVMKIT_HAVE_${linker})
-        target_link_options(jvmkit_options INTERFACE -fuse-ld=${linker})
+        target_link_options(jvmkit_options INTERFACE $<BUILD_INTERFACE:-fuse-ld=${linker}>)
         break()
     endif()
 endforeach()
 
 # For what runs at every start of Java: loading the shared C++ library alone takes about a millisecond.
 add_library(jvmkit_quick_start INTERFACE)
+add_library(jvmkit::quick_start ALIAS jvmkit_quick_start)
 
 if(JVMKIT_SANITIZE)
     target_compile_options(jvmkit_options INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all)

@@ -6,6 +6,7 @@ set_source_files_properties(${units} PROPERTIES LANGUAGE CXX)
 
 file(GLOB sources CONFIGURE_DEPENDS jvmkit/*.ipp)
 jvmkit_folders_with(layers ${CMAKE_CURRENT_SOURCE_DIR}/jvmkit *.ipp)
+list(REMOVE_ITEM layers testing) # See cmake/testing.cmake.
 foreach(layer IN LISTS layers)
     file(GLOB_RECURSE layer_units jvmkit/${layer}/*.ipp)
     jvmkit_add_library(${layer} OBJECT ${layer_units})

@@ -20,7 +20,7 @@ FLAGS = [
     "-std=c++20", "-Wall", "-Wextra", "-Wno-invalid-offsetof",
     *(f"-I{ROOT / folder}" for folder in ("include", "modules", "reference-vm", "tests")),
     *(f"-isystem{JDK / folder}" for folder in ("include", "include/linux")),
-    '-DJVMKIT_TEST_JDK=""', '-DJVMKIT_TEST_LAUNCHER=""',
+    '-DJVMKIT_TEST_JDK=""', '-DJVMKIT_TEST_LAUNCHER=""', '-DJVMKIT_TEST_CLASSES=""',
 ]
 START_OF_FINDING = re.compile(r"^(?=\S.*: (?:warning|error): )", re.MULTILINE)
 
