@@ -22,6 +22,7 @@ enum class execution_mode : std::uint8_t {
 
 struct compiler_options {
     execution_mode mode = execution_mode::mixed;
+    bool blocking = false; ///< `-Xbatch`: a method that asks to be compiled waits for its code.
     bool print_compilation = false;
     bool verify_ir = false;
     bool perf_map = false;
@@ -29,10 +30,18 @@ struct compiler_options {
     const char* only = nullptr;     ///< Compile only methods whose qualified name contains this.
 };
 
+/// Which classes have their bytecode verified.
+enum class verification_scope : std::uint8_t {
+    none,   ///< `-Xverify:none`.
+    remote, ///< All but boot classes and those of the JDK's image.
+    all,    ///< `-Xverify:all`.
+};
+
 struct vm_options {
     heap_options heap;
     compiler_options compiler;
     std::size_t stack_size = std::size_t{1} << 20; ///< `-Xss`.
+    verification_scope verification = verification_scope::remote;
     bool verbose_class = false;
     bool enable_preview = false;
 };

@@ -69,8 +69,7 @@ void parser::parse_call(opcode code) {
 }
 
 method* parser::bind_statically(method& resolved, const node* receiver) {
-    const bool in_interface = resolved.holder->is_interface();
-    if (resolved.flags.is_private() || (!in_interface && resolved.vtable_index == method::no_vtable_index))
+    if (!resolved.holder->is_interface() && resolved.vtable_index == method::no_vtable_index)
         return &resolved;
 
     const known_type known = type_of(receiver);

@@ -98,7 +98,8 @@ open_paths parser::parse_method(register_code& code, std::uint32_t entry, std::s
     in.slots = slots;
     if (scope_ != nullptr) {
         in.caller_state = state_after();
-    } else {
+    } else if (!job_.loop_entry) {
+        // A frame that is under way may hold locks, and so must not fail to start.
         node* entry_poll = append(op::poll, rep::none, {}, 1);
         entry_poll->state = capture(in, entry, resume::before, slots);
         entry_poll->outside_handlers = true;
