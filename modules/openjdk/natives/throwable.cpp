@@ -8,6 +8,7 @@
 #include <openjdk/backtrace.hpp>
 #include <openjdk/launch_options.hpp>
 #include <openjdk/natives/entry.hpp>
+#include <openjdk/null_pointer/message.hpp>
 
 #include <boost/container/small_vector.hpp>
 
@@ -23,10 +24,12 @@ const known_field<reference> throwable_cause{"java/lang/Throwable", "cause"};
 
 struct backtrace_entry {
     metadata_id running;
-    std::int32_t bytecode_index;
+    std::int32_t bytecode_index : 31;
+    bool called_hidden : 1; ///< The trace leaves out the frame above this one.
 
     stack_frame frame() const { return {from_id<method>(running), bytecode_index}; }
 };
+static_assert(sizeof(backtrace_entry) == sizeof(std::int64_t));
 
 std::span<const backtrace_entry> backtrace_of(java_thread& thread, reference throwable) {
     const reference array = throwable_backtrace.get(thread, throwable);
@@ -39,13 +42,19 @@ bool is_making(const method& running, const java_class& type) {
 }
 
 reference fill_in_stack_trace(java_thread& thread, reference throwable) {
+    if (!jdk().options.record_traces)
+        return throwable;
     const java_class& type = class_of(thread, throwable);
     const std::size_t limit = jdk().options.max_trace_depth;
     boost::container::small_vector<backtrace_entry, 128> entries;
+    bool after_hidden = false;
     walk_stack(thread, [&](const stack_frame& frame) {
-        if (frame.running->hidden || (entries.empty() && is_making(*frame.running, type)))
+        if (entries.empty() && is_making(*frame.running, type))
             return true;
-        entries.push_back({id_of(frame.running), frame.bytecode_index});
+        const bool called_hidden = std::exchange(after_hidden, bool{frame.running->hidden});
+        if (frame.running->hidden)
+            return true;
+        entries.push_back({id_of(frame.running), frame.bytecode_index, called_hidden});
         return entries.size() != limit;
     });
 
@@ -100,8 +109,13 @@ JVMKIT_ENTRY void JVM_InitStackTraceElementArray(JNIEnv* env, jobjectArray trace
 }
 
 /// Null stands for no message.
-JVMKIT_ENTRY jstring JVM_GetExtendedNPEMessage(JNIEnv*, jthrowable) {
-    return nullptr;
+JVMKIT_ENTRY jstring JVM_GetExtendedNPEMessage(JNIEnv* env, jthrowable throwable) {
+    const jni::managed_scope scope{env};
+    const std::span backtrace = backtrace_of(scope, jni::resolve(throwable));
+    if (!jdk().options.explain_null_pointers || backtrace.empty() || backtrace.front().called_hidden)
+        return nullptr;
+    const std::string message = null_pointer_message(backtrace.front().frame());
+    return message.empty() ? nullptr : jni::local<jstring>(scope, new_string(scope, message));
 }
 
 } // namespace jvmkit::openjdk
