@@ -21,8 +21,6 @@ namespace {
 
 /// Not null exactly while the thread is alive.
 const known_field<java_thread*> thread_pointer{"java/lang/Thread", "eetop"};
-const known_field<std::int32_t> thread_status{"java/lang/Thread", "threadStatus"};
-const known_field<std::int32_t> thread_priority{"java/lang/Thread", "priority"};
 const known_field<std::int64_t> thread_stack_size{"java/lang/Thread", "stackSize"};
 const known_field<bool> thread_interrupted{"java/lang/Thread", "interrupted"};
 const known_method named_thread{"java/lang/Thread", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"};
@@ -37,21 +35,8 @@ const known_method group_add{"java/lang/ThreadGroup", "add", "(Ljava/lang/Thread
 
 constexpr std::int32_t normal_priority = 5;
 
-/// The bits of `threadStatus`, which are JVMTI's.
-enum status_bit : std::int32_t {
-    alive = 0x1,
-    terminated = 0x2,
-    runnable = 0x4,
-    indefinitely = 0x10,
-    with_timeout = 0x20,
-    sleeping = 0x40,
-    waiting = 0x80,
-    in_object_wait = 0x100,
-    parked = 0x200,
-    blocked = 0x400,
-};
-
 constexpr std::int32_t status_of(thread_activity activity) {
+    using namespace status_bit;
     switch (activity) {
     case thread_activity::running: break;
     case thread_activity::blocked: return alive | blocked;
@@ -79,7 +64,7 @@ void bring_to_life(java_thread& thread, java_thread& subject) {
 }
 
 void mark_terminated(java_thread& thread, reference object) {
-    thread_status.atomic(thread, object) = terminated;
+    thread_status.atomic(thread, object) = status_bit::terminated;
     thread_pointer.atomic(thread, object) = nullptr;
     if (!thread_is_daemon.get(thread, object)) {
         --user_thread_count;
@@ -190,6 +175,15 @@ java_thread* thread_of(java_thread& thread, reference thread_object) {
     return thread_pointer.atomic(thread, thread_object);
 }
 
+std::vector<java_thread*> live_threads(java_thread& thread) {
+    std::vector<java_thread*> live;
+    thread.vm->for_each_thread([&](java_thread& other) {
+        if (other.object && thread_of(thread, other.object) != nullptr)
+            live.push_back(&other);
+    });
+    return live;
+}
+
 void publish_thread_name(java_thread& thread, reference name) {
     constexpr std::size_t longest = 15; // Linux's limit.
     pthread_setname_np(pthread_self(), modified_utf8::to_utf8(string_text(thread, name)).substr(0, longest).c_str());
@@ -203,6 +197,11 @@ bool library::is_interrupted(java_thread& thread, bool clear) {
 }
 
 void library::set_activity(java_thread& thread, thread_activity activity) {
+    if (activity != thread_activity::running) {
+        thread_context& counts = *thread.context;
+        (activity == thread_activity::blocked ? counts.times_blocked : counts.times_waited)
+            .fetch_add(1, std::memory_order_relaxed);
+    }
     // A thread may still block after its end, on its way out.
     if (thread.object && thread_of(thread, thread.object) != nullptr)
         thread_status.atomic(thread, thread.object).store(status_of(activity), std::memory_order_release);

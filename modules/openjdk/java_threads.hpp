@@ -3,6 +3,7 @@
 #include <jvmkit/runtime/runtime.hpp>
 
 #include <string_view>
+#include <vector>
 
 // The life of a `java.lang.Thread`.
 
@@ -29,6 +30,9 @@ void await_other_threads(java_thread& thread);
 
 /// The thread of a `Thread` that is alive, or null. Another's stays valid inside `with_threads_pinned`.
 java_thread* thread_of(java_thread& thread, reference thread_object);
+
+/// The threads that are alive, which must be pinned or stopped.
+std::vector<java_thread*> live_threads(java_thread& thread);
 
 /// Gives the current thread a name that the system's tools show.
 void publish_thread_name(java_thread& thread, reference name);

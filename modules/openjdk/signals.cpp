@@ -1,13 +1,11 @@
 #include <jvmkit/runtime/exceptions.hpp>
-#include <jvmkit/runtime/strings.hpp>
 #include <jvmkit/runtime/threads.hpp>
-#include <jvmkit/support/modified_utf8.hpp>
 #include <openjdk/backtrace.hpp>
 #include <openjdk/java_threads.hpp>
 #include <openjdk/launch_options.hpp>
 #include <openjdk/library.hpp>
 #include <openjdk/signals.hpp>
-#include <openjdk/thread_fields.hpp>
+#include <openjdk/thread_dump.hpp>
 
 #include <jni.h>
 
@@ -53,23 +51,9 @@ bool asks_for_shutdown(int number) {
     return number == SIGHUP || number == SIGINT || number == SIGTERM;
 }
 
-void print_all_stacks(java_thread& thread) {
-    thread.vm->stop_the_world(thread, [&] {
-        std::puts("Full thread dump jvmkit:");
-        thread.vm->for_each_thread([&](java_thread& each) {
-            if (!each.object || thread_of(thread, each.object) == nullptr)
-                return;
-            const std::string name = modified_utf8::to_utf8(string_text(thread, thread_name.get(thread, each.object)));
-            std::printf("\n\"%s\"%s\n", name.c_str(), thread_is_daemon.get(thread, each.object) ? " daemon" : "");
-            print_stack(stdout, each);
-        });
-    });
-    std::fflush(stdout);
-}
-
 void deliver(java_thread& thread, int number) {
     if (number == SIGQUIT)
-        return print_all_stacks(thread);
+        return print_thread_dump(thread);
     dispatch_to_java.call(thread, number);
     if (const reference exception = take_exception(thread)) {
         std::fprintf(stderr, "The handler of signal %d could not be started: ", number);
@@ -103,7 +87,7 @@ bool start_signal_dispatcher(java_thread& thread) {
 }
 
 JVMKIT_ENTRY signal_handler JVM_RegisterSignal(jint number, signal_handler handler) {
-    if (number == SIGSEGV || number == SIGILL || number == SIGFPE || number == SIGQUIT)
+    if (number == SIGSEGV || number == SIGBUS || number == SIGILL || number == SIGFPE || number == SIGQUIT)
         return SIG_ERR;
     if (asks_for_shutdown(number) && !jdk().options.handle_signals)
         return SIG_ERR;

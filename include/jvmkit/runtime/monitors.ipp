@@ -22,6 +22,14 @@ using bucket = monitor_table::bucket;
 using states = monitor_waiter::states;
 using status_word = std::atomic_ref<std::uint32_t>;
 
+/// A waiter that shows in thread dumps.
+struct announced_waiter : monitor_waiter {
+    announced_waiter(java_thread& owner, reference monitor) : monitor_waiter(owner, monitor) {
+        thread.context->awaited_monitor = &object;
+    }
+    ~announced_waiter() { thread.context->awaited_monitor = nullptr; }
+};
+
 bucket& bucket_of(java_thread& thread, reference object) {
     return thread.vm->monitors->bucket_for(static_cast<std::uint32_t>(identity_hash(thread, object)));
 }
@@ -169,7 +177,7 @@ bool await_notification(bucket& home, monitor_waiter& waiter, deadline until) {
 bool wait_unlocked(java_thread& thread, reference object, deadline until) {
     const activity_scope waiting(thread, until ? thread_activity::waiting_timed : thread_activity::waiting);
     bucket& home = bucket_of(thread, object);
-    monitor_waiter waiter(thread, object);
+    announced_waiter waiter(thread, object);
     start_waiting(home, waiter);
     unlock_object(thread, object);
 
@@ -198,7 +206,7 @@ void grow_lock_records(java_thread& thread) {
 void enter_monitor(java_thread& thread, reference object) {
     if (holds_monitor(thread, object))
         return push_record(thread, object, true);
-    monitor_waiter waiter(thread, object);
+    announced_waiter waiter(thread, object);
     lock_object(waiter);
     push_record(thread, *waiter.object, false);
 }

@@ -24,6 +24,9 @@ jlong count_threads(java_thread& thread, bool daemons_only);
 jint thread_info(JNIEnv* env, jlongArray ids, jint max_depth, jobjectArray infos);
 /// Null `ids` are all threads.
 jobject dump_threads(JNIEnv* env, jlongArray ids, jboolean monitors, jboolean synchronizers, jint max_depth);
+/// The threads that are in a deadlock; null if none is.
+jobject find_deadlocks(JNIEnv* env, jboolean monitors_only);
+jobject find_monitor_deadlocks(JNIEnv* env);
 /// In nanoseconds; -1 if there is no such thread.
 jlong thread_cpu_time(JNIEnv* env, jlong id, jboolean with_system_time);
 void thread_cpu_times(JNIEnv* env, jlongArray ids, jlongArray times, jboolean with_system_time);

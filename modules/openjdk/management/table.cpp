@@ -50,7 +50,8 @@ jint version(JNIEnv*) {
 
 jint optional_support(JNIEnv*, std::uint32_t* features) {
     constexpr std::uint32_t own_cpu_time = 1U << 3, others_cpu_time = 1U << 4;
-    *features = own_cpu_time | others_cpu_time;
+    constexpr std::uint32_t monitor_usage = 1U << 5, synchronizer_usage = 1U << 6;
+    *features = own_cpu_time | others_cpu_time | monitor_usage | synchronizer_usage;
     return 0;
 }
 
@@ -165,7 +166,7 @@ const entry* function_table() {
         read_setting,
         write_setting,
         &unbuilt<"GetLongAttributes">,
-        &unbuilt<"FindCircularBlockedThreads">,
+        find_monitor_deadlocks,
         &unbuilt<"GetThreadCpuTime">,
         &unbuilt<"GetVMGlobalNames">,
         describe_flags,
@@ -179,7 +180,7 @@ const entry* function_table() {
         thread_cpu_time,
         thread_cpu_times,
         &unbuilt<"DumpHeap0">,
-        &unbuilt<"FindDeadlocks">,
+        find_deadlocks,
         &unbuilt<"SetVMGlobal">,
         &unbuilt<"GetTotalThreadAllocatedMemory">,
         dump_threads,

@@ -2,11 +2,14 @@
 #include <jvmkit/runtime/stack_walk.hpp>
 #include <openjdk/backtrace.hpp>
 #include <openjdk/java_threads.hpp>
+#include <openjdk/lock_graph.hpp>
 #include <openjdk/management/jmm.hpp>
 #include <openjdk/reflection/results.hpp>
+#include <openjdk/thread_fields.hpp>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include <algorithm>
 #include <ctime>
 #include <vector>
 
@@ -15,26 +18,12 @@ namespace {
 
 constexpr jlong unknown = -1;
 
-const known_field<jlong> thread_id{"java/lang/Thread", "tid"};
-const known_field<bool> thread_daemon{"java/lang/Thread", "daemon"};
-const known_field<jint> thread_status{"java/lang/Thread", "threadStatus"};
-const known_field<reference> park_blocker{"java/lang/Thread", "parkBlocker"};
 const known_class info_class{"java/lang/management/ThreadInfo"};
-const known_method new_info{
-    "java/lang/management/ThreadInfo", "<init>",
-    "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;)V"};
+const known_method new_info{"java/lang/management/ThreadInfo", "<init>",
+                            "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;"
+                            "[Ljava/lang/Object;[I[Ljava/lang/Object;)V"};
 
-/// The threads that are alive, which must be pinned or stopped.
-std::vector<java_thread*> live_threads(java_thread& thread) {
-    std::vector<java_thread*> live;
-    thread.vm->for_each_thread([&](java_thread& other) {
-        if (other.object && thread_of(thread, other.object) != nullptr)
-            live.push_back(&other);
-    });
-    return live;
-}
-
-/// Likewise one for each id; null where there is none.
+/// One live thread for each id; null where there is none. They must be pinned or stopped.
 std::vector<java_thread*> find_threads(java_thread& thread, std::span<const jlong> ids) {
     boost::unordered_flat_map<jlong, java_thread*> by_id{{0, &thread}};
     for (java_thread* other : live_threads(thread))
@@ -45,42 +34,82 @@ std::vector<java_thread*> find_threads(java_thread& thread, std::span<const jlon
     return found;
 }
 
-struct thread_snapshot {
-    jobject object = nullptr;
-    jobject blocker = nullptr;
-    jint status = 0;
-    std::vector<stack_frame> frames{};
+/// How much to say about each thread.
+struct detail {
+    jint max_depth; ///< Negative for no limit.
+    bool monitors = false;
+    bool synchronizers = false;
 };
 
-/// A negative depth has no limit.
-thread_snapshot take_snapshot(java_thread& thread, java_thread& stopped, jint max_depth) {
-    thread_snapshot snapshot{jni::local(thread, stopped.object),
-                             jni::local(thread, park_blocker.get(thread, stopped.object)),
-                             thread_status.get(thread, stopped.object)};
+struct thread_snapshot {
+    jobject object = nullptr;
+    jint status = 0;
+    jobject lock = nullptr;
+    jobject lock_owner = nullptr;
+    std::uint64_t times_blocked = 0;
+    std::uint64_t times_waited = 0;
+    std::vector<stack_frame> frames{};
+    std::vector<jobject> monitors{};
+    std::vector<jobject> synchronizers{};
+};
+
+std::vector<jobject> keep(java_thread& thread, std::span<const reference> objects) {
+    std::vector<jobject> kept;
+    for (const reference object : objects)
+        kept.push_back(jni::local(thread, object));
+    return kept;
+}
+
+reference array_of(java_thread& thread, const known_class& type, std::span<const jobject> objects) {
+    return map_to_array(thread, type, objects, [](jobject object) { return jni::resolve(object); });
+}
+
+thread_snapshot take_snapshot(java_thread& thread, java_thread& stopped, const lock_graph& locks, detail wanted) {
+    const awaited_lock awaited = locks.awaited_by(stopped);
+    thread_snapshot snapshot{.object = jni::local(thread, stopped.object),
+                             .status = thread_status.get(thread, stopped.object),
+                             .lock = jni::local(thread, awaited.object),
+                             .lock_owner = awaited.owner ? jni::local(thread, awaited.owner->object) : nullptr,
+                             .times_blocked = stopped.context->times_blocked,
+                             .times_waited = stopped.context->times_waited};
     walk_stack(stopped, [&](const stack_frame& frame) {
-        const bool has_room = std::ssize(snapshot.frames) != max_depth;
+        const bool has_room = std::ssize(snapshot.frames) != wanted.max_depth;
         if (has_room && !frame.running->hidden)
             snapshot.frames.push_back(frame);
         return has_room;
     });
+    if (wanted.monitors)
+        snapshot.monitors = keep(thread, lock_graph::monitors_of(stopped));
+    if (wanted.synchronizers)
+        snapshot.synchronizers = keep(thread, locks.synchronizers_of(stopped));
     return snapshot;
 }
 
-reference describe_threads(java_thread& thread, jlongArray ids, jint max_depth) {
+reference describe_thread(java_thread& thread, const thread_snapshot& snapshot) {
+    if (snapshot.object == nullptr)
+        return {};
+    // A lock record does not say which frame made it.
+    const rooted depths{thread, new_array(thread, value_type::int_, static_cast<jint>(snapshot.monitors.size()))};
+    if (!depths)
+        return {};
+    std::ranges::fill(elements<jint>(thread, *depths), unknown);
+    const rooted trace{thread, new_stack_trace(thread, snapshot.frames)};
+    const rooted monitors{thread, array_of(thread, object_class, snapshot.monitors)};
+    const rooted synchronizers{thread, array_of(thread, object_class, snapshot.synchronizers)};
+    return new_info.construct(thread, jni::resolve(snapshot.object), snapshot.status, jni::resolve(snapshot.lock),
+                              jni::resolve(snapshot.lock_owner), snapshot.times_blocked, unknown, snapshot.times_waited,
+                              unknown, trace, monitors, depths, synchronizers);
+}
+
+reference describe_threads(java_thread& thread, jlongArray ids, detail wanted) {
     std::vector<thread_snapshot> snapshots;
     thread.vm->stop_the_world(thread, [&] {
+        const lock_graph locks{thread};
         for (java_thread* other :
              ids != nullptr ? find_threads(thread, elements<jlong>(thread, jni::resolve(ids))) : live_threads(thread))
-            snapshots.push_back(other != nullptr ? take_snapshot(thread, *other, max_depth) : thread_snapshot{});
+            snapshots.push_back(other != nullptr ? take_snapshot(thread, *other, locks, wanted) : thread_snapshot{});
     });
-    return map_to_array(thread, info_class, snapshots, [&](const thread_snapshot& snapshot) -> reference {
-        if (snapshot.object == nullptr)
-            return {};
-        const reference trace = new_stack_trace(thread, snapshot.frames);
-        return new_info.construct(thread, jni::resolve(snapshot.object), snapshot.status,
-                                  jni::resolve(snapshot.blocker), reference{}, unknown, unknown, unknown, unknown,
-                                  trace);
-    });
+    return map_to_array(thread, info_class, snapshots, [&](const auto& each) { return describe_thread(thread, each); });
 }
 
 jlong cpu_time(const java_thread* target, bool with_system_time) {
@@ -99,21 +128,37 @@ jlong count_threads(java_thread& thread, bool daemons_only) {
     jlong count = 0;
     with_threads_pinned(thread, [&] {
         for (const java_thread* other : live_threads(thread))
-            count += !daemons_only || thread_daemon.get(thread, other->object);
+            count += !daemons_only || thread_is_daemon.get(thread, other->object);
     });
     return count;
 }
 
 jint thread_info(JNIEnv* env, jlongArray ids, jint max_depth, jobjectArray infos) {
     const jni::managed_scope scope{env};
-    if (const reference described = describe_threads(scope, ids, max_depth))
+    if (const reference described = describe_threads(scope, ids, {max_depth}))
         copy_array(scope, described, 0, jni::resolve(infos), 0, array_length(scope, described));
     return 0;
 }
 
-jobject dump_threads(JNIEnv* env, jlongArray ids, jboolean, jboolean, jint max_depth) {
+jobject dump_threads(JNIEnv* env, jlongArray ids, jboolean monitors, jboolean synchronizers, jint max_depth) {
     const jni::managed_scope scope{env};
-    return jni::local(scope, describe_threads(scope, ids, max_depth));
+    return jni::local(scope, describe_threads(scope, ids, {max_depth, monitors != 0, synchronizers != 0}));
+}
+
+jobject find_deadlocks(JNIEnv* env, jboolean monitors_only) {
+    const jni::managed_scope scope{env};
+    std::vector<jobject> deadlocked;
+    scope.thread.vm->stop_the_world(scope, [&] {
+        for (const std::vector<java_thread*>& cycle : lock_graph{scope}.deadlocks(monitors_only)) {
+            for (const java_thread* member : cycle)
+                deadlocked.push_back(jni::local(scope, member->object));
+        }
+    });
+    return deadlocked.empty() ? nullptr : jni::local(scope, array_of(scope, thread_class, deadlocked));
+}
+
+jobject find_monitor_deadlocks(JNIEnv* env) {
+    return find_deadlocks(env, JNI_TRUE);
 }
 
 jlong thread_cpu_time(JNIEnv* env, jlong id, jboolean with_system_time) {

@@ -101,10 +101,8 @@ JVMKIT_ENTRY jobjectArray JVM_GetAllThreads(JNIEnv* env, jclass) {
     const jni::managed_scope scope{env};
     std::vector<jobject> alive;
     with_threads_pinned(scope, [&] {
-        scope.thread.vm->for_each_thread([&](java_thread& each) {
-            if (each.object && thread_of(scope, each.object) != nullptr)
-                alive.push_back(jni::local(scope, each.object));
-        });
+        for (const java_thread* each : live_threads(scope))
+            alive.push_back(jni::local(scope, each->object));
     });
     const reference array = thread_class.new_array(scope, static_cast<std::int32_t>(alive.size()));
     for (std::int32_t i = 0; array && i < std::ssize(alive); ++i)
