@@ -1,11 +1,11 @@
 #include <jvmkit/model/value.hpp>
 #include <openjdk/launch_options.hpp>
+#include <openjdk/tuning_flags.hpp>
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
-#include <cstdio>
 #include <limits>
 #include <map>
 #include <optional>
@@ -16,69 +16,13 @@ namespace {
 
 constexpr std::size_t kilobyte = 1024, megabyte = kilobyte * kilobyte, gigabyte = kilobyte * megabyte;
 /// Leaves room below the limit of narrow references for metadata, and for a collector's own spaces.
-constexpr std::size_t largest_default_heap = narrow_reach / 4;
+constexpr std::size_t largest_default_heap = narrow_reach / 4, largest_derived_heap = narrow_reach / 4 * 3;
 
 /// Options that tune HotSpot, or ask for what already holds. A final `*` stands for any ending.
 constexpr std::string_view without_effect[] = {
-    "-Xshare:*", "-Xverify*",   "-noverify", "-Xmixed",      "-Xbatch",         "-Xnoclassgc",        "-Xdebug",
-    "-Xfuture",  "-Xcheck:jni", "-Xdiag",    "-verbose:jni", "-verbose:module", "--illegal-access=*", "vfprintf",
-    "exit",      "abort",
-};
-
-/// The same among `-XX:` options, by name.
-constexpr std::string_view flags_without_effect[] = {
-    "AlwaysPreTouch",
-    "AutoCreateSharedArchive",
-    "CICompilerCount",
-    "ClassUnloading",
-    "CompileCommand",
-    "CompileThreshold",
-    "CompressedClassSpaceSize",
-    "ConcGCThreads",
-    "ErrorFile",
-    "ExplicitGCInvokesConcurrent",
-    "G1*",
-    "GCTimeRatio",
-    "HeapDumpOnOutOfMemoryError",
-    "HeapDumpPath",
-    "InitialCodeCacheSize",
-    "InitialRAMPercentage",
-    "InitiatingHeapOccupancyPercent",
-    "MaxGCPauseMillis",
-    "MaxHeapFreeRatio",
-    "MaxInlineLevel",
-    "MaxMetaspaceSize",
-    "MaxNewSize",
-    "MaxTenuringThreshold",
-    "MetaspaceSize",
-    "MinHeapFreeRatio",
-    "MinRAMPercentage",
-    "NewRatio",
-    "OmitStackTraceInFastThrow",
-    "ParallelGCThreads",
-    "ParallelRefProcEnabled",
-    "PerfDisableSharedMem",
-    "ReservedCodeCacheSize",
-    "SharedArchiveFile",
-    "ShowCodeDetailsInExceptionMessages",
-    "SoftRefLRUPolicyMSPerMB",
-    "SurvivorRatio",
-    "Tiered*",
-    "Unlock*",
-    "UseCompressed*",
-    "UseContainerSupport",
-    "UseG1GC",
-    "UseGCOverheadLimit",
-    "UseLargePages",
-    "UseNUMA",
-    "UseParallelGC",
-    "UsePerfData",
-    "UseSerialGC",
-    "UseShenandoahGC",
-    "UseStringDeduplication",
-    "UseTransparentHugePages",
-    "UseZGC",
-    "IgnoreUnrecognizedVMOptions",
+    "-Xshare:auto",       "-Xshare:on", "-Xshare:off", "-Xmaxf*",     "-Xminf*", "-Xloggc:*",    "-Xmixed",
+    "-Xnoclassgc",        "-Xdebug",    "-Xfuture",    "-Xcheck:jni", "-Xdiag",  "-verbose:jni", "-verbose:module",
+    "--illegal-access=*", "vfprintf",   "exit",        "abort",
 };
 
 /// Options that the library reads as properties. A name that ends in a dot is numbered, as the option may repeat.
@@ -126,6 +70,15 @@ std::optional<std::size_t> parse_size(std::string_view text) {
     return number <= std::numeric_limits<std::size_t>::max() >> shift ? std::optional{number << shift} : std::nullopt;
 }
 
+std::size_t share_of(std::size_t memory, double percentage) {
+    return static_cast<std::size_t>(static_cast<double>(memory) * percentage / 100);
+}
+
+bool parse_percentage(std::string_view text, double& percentage) {
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), percentage);
+    return error == std::errc{} && end == text.end() && percentage >= 0 && percentage <= 100;
+}
+
 class option_parser {
 public:
     explicit option_parser(bool ignore_unrecognized) : ignore_unrecognized_(ignore_unrecognized) {}
@@ -150,18 +103,21 @@ public:
             return append_to_boot_path(rest);
         if (option.starts_with("-javaagent:") || option.starts_with("-agent") || option.starts_with("-Xrun"))
             return failure{fmt::format("jvmkit does not support agents: {}", option)};
-        if (parse_switch(option) || parse_assertion(option) || parse_module_option(option) || parse_logging(option) ||
-            matches_any(without_effect, option) || ignore_unrecognized_)
+        if (parse_switch(option) || parse_assertion(option) || parse_module_option(option) ||
+            matches_any(without_effect, option) || parse_logging(option) || ignore_unrecognized_)
             return {};
         return failure{fmt::format("Unrecognized option: {}", option)};
     }
 
-    result<launch_options> finish(std::size_t memory) {
+    result<launch_options> finish(memory_sizes machine) {
         constexpr std::size_t smallest_heap = 2 * megabyte, smallest_stack = 144 * kilobyte, largest_stack = gigabyte;
         heap_options& heap = options_.vm.heap;
-        const auto share = static_cast<std::size_t>(static_cast<double>(memory) * memory_percentage_ / 100);
-        heap.maximum_size =
-            maximum_heap_ != 0 ? maximum_heap_ : std::max(heap.initial_size, std::min(share, largest_default_heap));
+        const std::size_t memory = memory_ != 0              ? memory_
+                                   : options_.obey_container ? machine.permitted
+                                                             : machine.physical;
+        heap.maximum_size = maximum_heap_ != 0 ? maximum_heap_ : std::max(heap.initial_size, default_heap_size(memory));
+        if (heap.initial_size == 0)
+            heap.initial_size = std::min(share_of(memory, initial_percentage_), heap.maximum_size);
         if (heap.maximum_size < smallest_heap)
             return failure{"Too small maximum heap"};
         if (heap.initial_size > heap.maximum_size)
@@ -174,6 +130,14 @@ public:
     }
 
 private:
+    std::size_t default_heap_size(std::size_t memory) const {
+        constexpr std::size_t modest_heap = 126 * megabyte;
+        if (const std::size_t small = share_of(memory, small_memory_percentage_); small < modest_heap)
+            return small;
+        const std::size_t share = share_of(memory, maximum_percentage_.value_or(25));
+        return std::clamp(share, modest_heap, maximum_percentage_ ? largest_derived_heap : largest_default_heap);
+    }
+
     result<> set_property(std::string_view assignment) {
         options_.properties.emplace_back(split_assignment(assignment));
         return {};
@@ -196,8 +160,16 @@ private:
     bool parse_switch(std::string_view option) {
         if (option == "-Xint")
             options_.vm.compiler.mode = execution_mode::interpreted;
+        else if (option == "-Xbatch")
+            options_.vm.compiler.blocking = true;
         else if (option == "-Xcomp")
             options_.vm.compiler.mode = execution_mode::compiled;
+        else if (option == "-Xverify:none" || option == "-noverify")
+            options_.vm.verification = verification_scope::none;
+        else if (option == "-Xverify:remote")
+            options_.vm.verification = verification_scope::remote;
+        else if (option == "-Xverify:all" || option == "-Xverify")
+            options_.vm.verification = verification_scope::all;
         else if (option == "-Xrs")
             options_.handle_signals = false;
         else if (option == "--enable-preview")
@@ -212,9 +184,7 @@ private:
             options_.vm.heap.verbose = true;
         else if (option == "-verbose:class" || option == "-verbose" || option == "-Xlog:class+load")
             options_.vm.verbose_class = true;
-        else if (option.starts_with("-Xlog"))
-            fmt::print(stderr, "Warning: jvmkit ignores {}\n", option);
-        else
+        else if (option != "-Xlog" && !option.starts_with("-Xlog:"))
             return false;
         return true;
     }
@@ -262,8 +232,11 @@ private:
             return {};
         if (const std::optional<bool> valid = is_boolean ? std::nullopt : set_numeric_flag(name, value))
             return *valid ? result<>{} : failure{fmt::format("Improperly specified VM option '{}'", flag)};
-        if (matches_any(flags_without_effect, name) || ignore_unrecognized_)
+        if (is_tuning_flag(name, is_boolean) || ignore_unrecognized_)
             return {};
+        if (is_tuning_flag(name, !is_boolean))
+            return failure{
+                fmt::format("{} +/- setting for VM option '{}'", is_boolean ? "Unexpected" : "Missing", name)};
         return failure{fmt::format("Unrecognized VM option '{}'", flag.substr(is_boolean ? 1 : 0))};
     }
 
@@ -274,37 +247,67 @@ private:
             options_.vm.heap.verbose = value;
         else if (name == "PrintCompilation")
             options_.vm.compiler.print_compilation = value;
+        else if (name == "BytecodeVerificationRemote")
+            options_.vm.verification =
+                value ? std::max(options_.vm.verification, verification_scope::remote) : verification_scope::none;
+        else if (name == "BytecodeVerificationLocal")
+            options_.vm.verification =
+                value ? verification_scope::all : std::min(options_.vm.verification, verification_scope::remote);
         else if (name == "VerifyIR")
             options_.vm.compiler.verify_ir = value;
         else if (name == "PerfMap")
             options_.vm.compiler.perf_map = value;
         else if (name == "DisableExplicitGC")
             options_.explicit_gc = !value;
+        else if (name == "ReduceSignalUsage")
+            options_.handle_signals = !value;
+        else if (name == "UseContainerSupport")
+            options_.obey_container = value;
+        else if (name == "StackTraceInThrowable")
+            options_.record_traces = value;
+        else if (name == "ShowCodeDetailsInExceptionMessages")
+            options_.explain_null_pointers = value;
+        else if (name == "ExitOnOutOfMemoryError")
+            options_.on_out_of_memory.exit = value;
+        else if (name == "CrashOnOutOfMemoryError")
+            options_.on_out_of_memory.crash = value;
         else
             return false;
         return true;
     }
 
     bool set_text_flag(std::string_view name, std::string_view value) {
-        if (name != "PrintIR" && name != "CompileOnly")
+        if (name == "PrintIR")
+            options_.vm.compiler.print_ir = options_.texts.emplace_back(value).c_str();
+        else if (name == "CompileOnly")
+            options_.vm.compiler.only = options_.texts.emplace_back(value).c_str();
+        else if (name == "OnOutOfMemoryError")
+            options_.on_out_of_memory.commands.emplace_back(value);
+        else
             return false;
-        compiler_options& compiler = options_.vm.compiler;
-        (name == "PrintIR" ? compiler.print_ir : compiler.only) = options_.texts.emplace_back(value).c_str();
         return true;
     }
 
     /// Whether the value is valid; nothing if there is no such flag.
     std::optional<bool> set_numeric_flag(std::string_view name, std::string_view value) {
-        if (name == "MaxRAMPercentage") {
-            const auto [end, error] = std::from_chars(value.begin(), value.end(), memory_percentage_);
-            return error == std::errc{} && end == value.end() && memory_percentage_ > 0 && memory_percentage_ <= 100;
-        }
+        if (name == "MaxRAMPercentage")
+            return parse_percentage(value, maximum_percentage_.emplace());
+        if (name == "MinRAMPercentage")
+            return parse_percentage(value, small_memory_percentage_);
+        if (name == "InitialRAMPercentage")
+            return parse_percentage(value, initial_percentage_);
+        if (name == "ActiveProcessorCount" && value == "-1")
+            value = "0";
         const std::optional<std::size_t> parsed = parse_size(value);
         const std::size_t number = parsed.value_or(0);
         if (name == "GCStress")
             options_.vm.heap.stress_interval = number;
         else if (name == "MaxHeapSize")
             maximum_heap_ = number;
+        else if (name == "MaxRAM")
+            memory_ = number;
+        else if (name == "MaxRAMFraction")
+            maximum_percentage_ = 100.0 / static_cast<double>(std::max<std::size_t>(number, 1));
         else if (name == "InitialHeapSize")
             options_.vm.heap.initial_size = number;
         else if (name == "NewSize")
@@ -326,20 +329,23 @@ private:
     launch_options options_;
     std::size_t maximum_heap_ = 0;
     std::size_t stack_size_ = 0;
-    double memory_percentage_ = 25;
+    std::size_t memory_ = 0;
+    std::optional<double> maximum_percentage_;
+    double small_memory_percentage_ = 50;
+    double initial_percentage_ = 0;
     std::map<std::string_view, unsigned> repetitions_;
 };
 
 } // namespace
 
-result<launch_options> parse_options(std::span<const std::string> options, std::size_t physical_memory,
+result<launch_options> parse_options(std::span<const std::string> options, memory_sizes machine,
                                      bool ignore_unrecognized) {
     option_parser parser{ignore_unrecognized || std::ranges::count(options, "-XX:+IgnoreUnrecognizedVMOptions") != 0};
     for (const std::string& option : options) {
         if (const result<> parsed = parser.parse(option); !parsed)
             return parsed.error();
     }
-    return parser.finish(physical_memory);
+    return parser.finish(machine);
 }
 
 result<std::vector<std::string>> split_options(std::string_view text, std::string_view variable) {

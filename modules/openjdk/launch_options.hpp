@@ -2,6 +2,7 @@
 
 #include <jvmkit/model/options.hpp>
 #include <jvmkit/support/result.hpp>
+#include <openjdk/machine.hpp>
 
 #include <deque>
 #include <span>
@@ -27,6 +28,13 @@ struct assertion_options {
     bool enabled_in(std::string_view binary_name, bool is_system_class) const;
 };
 
+/// What the first failed allocation leads to.
+struct out_of_memory_actions {
+    std::vector<std::string> commands; ///< For the shell, with `%p` for the process id.
+    bool crash = false;
+    bool exit = false;
+};
+
 /// What java's options ask for.
 struct launch_options {
     using pair = std::pair<std::string, std::string>;
@@ -40,6 +48,10 @@ struct launch_options {
     assertion_options assertions;
     int processor_count = 0;            ///< Zero for as many as the process may use.
     std::size_t max_trace_depth = 1024; ///< Zero for no limit.
+    out_of_memory_actions on_out_of_memory;
+    bool record_traces = true;
+    bool explain_null_pointers = true;
+    bool obey_container = true;
     bool explicit_gc = true;
     bool handle_signals = true; ///< Not with `-Xrs`.
 
@@ -47,8 +59,8 @@ struct launch_options {
     std::deque<std::string> texts;
 };
 
-/// Parses the VM's options, in order. `physical_memory` gives the default heap size. A failure has java's words.
-result<launch_options> parse_options(std::span<const std::string> options, std::size_t physical_memory,
+/// Parses the VM's options, in order. `machine` gives the default heap size. A failure has java's words.
+result<launch_options> parse_options(std::span<const std::string> options, memory_sizes machine,
                                      bool ignore_unrecognized = false);
 
 /// Splits the value of a variable such as `JAVA_TOOL_OPTIONS` at white space outside quotes.

@@ -9,13 +9,13 @@ namespace {
 constexpr std::size_t megabyte = std::size_t{1} << 20, gigabyte = std::size_t{1} << 30;
 
 launch_options parsed(const std::vector<std::string>& options, std::size_t memory = 4 * gigabyte) {
-    auto outcome = parse_options(options, memory);
+    auto outcome = parse_options(options, {memory});
     REQUIRE(outcome);
     return std::move(*outcome);
 }
 
 std::string complaint(const std::vector<std::string>& options) {
-    const auto outcome = parse_options(options, 4 * gigabyte);
+    const auto outcome = parse_options(options, {4 * gigabyte});
     REQUIRE_FALSE(outcome);
     return outcome.error().message;
 }
@@ -26,6 +26,29 @@ TEST_CASE("the default heap is a quarter of memory, up to a cap") {
     CHECK(parsed({}).vm.heap.maximum_size == gigabyte);
     CHECK(parsed({}, 512 * gigabyte).vm.heap.maximum_size == 8 * gigabyte);
     CHECK(parsed({"-Xms2g"}).vm.heap.maximum_size == 2 * gigabyte);
+}
+
+TEST_CASE("the heap follows a container's memory, and the percentages") {
+    const memory_sizes container{64 * gigabyte, 2 * gigabyte};
+    const auto heap = [&](const std::vector<std::string>& options) {
+        return parse_options(options, container)->vm.heap;
+    };
+    CHECK(heap({}).maximum_size == 512 * megabyte);
+    CHECK(heap({"-XX:MaxRAMPercentage=75.0"}).maximum_size == 1536 * megabyte);
+    CHECK(heap({"-XX:InitialRAMPercentage=12.5"}).initial_size == 256 * megabyte);
+    CHECK(heap({"-XX:MaxRAM=200m"}).maximum_size == 100 * megabyte);
+    CHECK(heap({"-XX:-UseContainerSupport", "-XX:MaxRAMPercentage=25"}).maximum_size == 16 * gigabyte);
+}
+
+TEST_CASE("HotSpot's tuning flags are accepted, and only as it spells them") {
+    CHECK(parsed({"-XX:+UseG1GC", "-XX:G1HeapRegionSize=8m", "-XX:TieredStopAtLevel=1", "-Xlog:gc*:file=gc.log"})
+              .arguments.size() == 4);
+    CHECK(complaint({"-XX:G1HeapRegionSiz=8m"}) == "Unrecognized VM option 'G1HeapRegionSiz=8m'");
+    CHECK(complaint({"-XX:+TieredCompiling"}) == "Unrecognized VM option 'TieredCompiling'");
+    CHECK(complaint({"-XX:+"}) == "Unrecognized VM option ''");
+    CHECK(complaint({"-XX:UseG1GC"}) == "Missing +/- setting for VM option 'UseG1GC'");
+    CHECK(complaint({"-XX:+NewRatio"}) == "Unexpected +/- setting for VM option 'NewRatio'");
+    CHECK(complaint({"-Xshare:of"}) == "Unrecognized option: -Xshare:of");
 }
 
 TEST_CASE("the last size wins, in any unit") {

@@ -158,6 +158,7 @@ void throw_stack_overflow(java_thread& thread) {
 void throw_heap_exhausted(java_thread& thread) {
     // A fresh error has a stack trace, but each failure to make one costs a full collection.
     constexpr std::uint32_t attempts = 4;
+    thread.vm->library.allocation_failed(thread, heap_exhausted);
     error_reserve& errors = thread.vm->errors;
     bool& making = thread.context->making_out_of_memory;
     if (making)

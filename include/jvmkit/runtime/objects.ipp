@@ -88,11 +88,14 @@ reference new_array(java_thread& thread, java_class& array_class, std::int32_t l
         return {};
     }
     if (length > longest_array) {
-        throw_new(thread, "java/lang/OutOfMemoryError", "Requested array size exceeds VM limit");
+        constexpr std::string_view message = "Requested array size exceeds VM limit";
+        thread.vm->library.allocation_failed(thread, message);
+        throw_new(thread, "java/lang/OutOfMemoryError", message);
         return {};
     }
     const auto count = static_cast<std::uint32_t>(length);
-    return thread.vm->heap->allocate(thread, array_class, layout::array_size(count, array_class.element_shift), count);
+    const word size = layout::array_size(word{count}, array_class.element_shift);
+    return thread.vm->heap->allocate(thread, array_class, size, count);
 }
 
 reference new_array(java_thread& thread, value_type primitive, std::int32_t length) {

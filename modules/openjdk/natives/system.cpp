@@ -113,11 +113,11 @@ JVMKIT_ENTRY jlong JVM_MaxMemory() {
 
 JVMKIT_ENTRY jint JVM_ActiveProcessorCount() {
     const int chosen = jdk().options.processor_count;
-    return chosen != 0 ? chosen : available_processors();
+    return chosen != 0 ? chosen : available_processors(jdk().options.obey_container);
 }
 
 JVMKIT_ENTRY jboolean JVM_IsUseContainerSupport() {
-    return JNI_TRUE;
+    return jdk().options.obey_container;
 }
 
 JVMKIT_ENTRY jboolean JVM_SupportsCX8() {
