@@ -6,6 +6,7 @@
 #include <jvmkit/dispatch/make_compiler.hpp>
 #include <jvmkit/runtime/calls.hpp>
 #include <jvmkit/runtime/lookup.hpp>
+#include <jvmkit/runtime/memory_faults.hpp>
 #include <jvmkit/runtime/threads.hpp>
 
 #include <thread>
@@ -34,7 +35,7 @@ public:
     void method_is_hot(java_thread& thread, register_code& code) override {
         start_worker();
         tiering_.method_is_hot(code);
-        if (is_eager()) {
+        if (is_eager() || options_.blocking) {
             const safe_region waiting(thread);
             tiering_.wait_until_compiled(code);
         }
@@ -46,8 +47,9 @@ public:
     }
 
     slot call(java_thread& thread, const void* code, method& target) override {
-        const activation_scope frames(thread, activation::kinds::compiled, nullptr);
-        return stubs_.enter(thread, code, target);
+        const slot outcome = enter(thread, code, target);
+        check_memory_fault(thread);
+        return outcome;
     }
 
     void visit_roots(const activation& frames, root_visitor visit) override {
@@ -74,6 +76,11 @@ private:
     static quick_compiler& of(java_thread& thread) { return static_cast<quick_compiler&>(*thread.vm->compiler); }
 
     bool is_eager() const { return options_.mode == execution_mode::compiled; }
+
+    slot enter(java_thread& thread, const void* code, method& target) const {
+        const activation_scope frames(thread, activation::kinds::compiled, nullptr);
+        return stubs_.enter(thread, code, target);
+    }
 
     void start_worker() {
         std::call_once(started_, [this] { worker_ = std::thread([this] { work(); }); });
@@ -115,6 +122,8 @@ private:
     }
 
     static slot call_engine(java_thread& thread, method& target) {
+        if (!check_memory_fault(thread))
+            return {};
         if (target.native.load(std::memory_order_acquire) != nullptr)
             return call_native(thread, target, thread.arguments.data());
         return thread.vm->engine->call(thread, target, thread.arguments.data());

@@ -1,12 +1,13 @@
 // Little here is safe in a signal handler. The process is ending anyway, and a second fault or a hang ends it too.
 
 #include <jni/environment.hpp>
-#include <jvmkit/runtime/lookup.hpp>
 #include <openjdk/backtrace.hpp>
 #include <openjdk/fatal.hpp>
+#include <openjdk/unsafe/bus_errors.hpp>
 
 #include <execinfo.h>
 #include <unistd.h>
+#include <unwind.h>
 
 #include <csignal>
 #include <cstdio>
@@ -49,23 +50,43 @@ void print_native_stack() {
     backtrace_symbols_fd(addresses.data(), count, STDERR_FILENO);
 }
 
-void print_compiled_method(const void* pc) {
-    const java_thread* const thread = jni::current_thread();
-    if (thread == nullptr || thread->vm->compiler == nullptr)
+/// Compiled code says where its frames are only when it calls the runtime. If it has crashed instead, they begin where
+/// the native unwinder stops, for lack of tables.
+void locate_compiled_frames(java_thread& thread) {
+    struct last_frame {
+        std::uintptr_t pc, stack_pointer;
+    } last{};
+    _Unwind_Backtrace(
+        [](_Unwind_Context* frame, void* found) {
+            *static_cast<last_frame*>(found) = {_Unwind_GetIP(frame), _Unwind_GetCFA(frame)};
+            return _URC_NO_REASON;
+        },
+        &last);
+    if (thread.vm->compiler->method_at(reinterpret_cast<void*>(last.pc)) == nullptr)
         return;
-    if (const method* const compiled = thread->vm->compiler->method_at(pc))
-        std::fprintf(stderr, "In compiled code of %s\n", external_name(*compiled).c_str());
+    auto* const return_slot = reinterpret_cast<std::uintptr_t*>(last.stack_pointer) - 1;
+    *return_slot = last.pc;
+    thread.newest->top = return_slot;
 }
 
-void report_crash(int number, siginfo_t* details, void* context) {
+void report_crash(const siginfo_t& signal, const ucontext_t& context) {
     constexpr unsigned patience_in_seconds = 10;
+    for (const int number : crash_signals)
+        std::signal(number, SIG_DFL);
     alarm(patience_in_seconds);
-    const auto* const pc = reinterpret_cast<void*>(static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_RIP]);
-    std::fprintf(stderr, "jvmkit crashed: SIG%s at %p, address %p\n", sigabbrev_np(number), pc, details->si_addr);
-    print_compiled_method(pc);
+    std::fprintf(stderr, "jvmkit crashed: SIG%s at %p, address %p\n", sigabbrev_np(signal.si_signo),
+                 reinterpret_cast<void*>(context.uc_mcontext.gregs[REG_RIP]), signal.si_addr);
     print_native_stack();
+    java_thread* const thread = jni::current_thread();
+    if (thread != nullptr && thread->newest != nullptr && thread->newest->kind == activation::kinds::compiled)
+        locate_compiled_frames(*thread);
     print_java_stack();
-    std::raise(number);
+    std::raise(signal.si_signo);
+}
+
+void handle_fault(int, siginfo_t* signal, void* context) {
+    if (!recover_from_bus_error(*signal, *static_cast<ucontext_t*>(context)))
+        report_crash(*signal, *static_cast<ucontext_t*>(context));
 }
 
 } // namespace
@@ -79,8 +100,8 @@ void fatal_error(std::string_view message) {
 
 void install_crash_handler() {
     struct sigaction action{};
-    action.sa_sigaction = report_crash;
-    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
+    action.sa_sigaction = handle_fault;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER; // Recovery may jump out of the handler.
     for (const int number : crash_signals)
         sigaction(number, &action, nullptr);
 }

@@ -40,6 +40,8 @@ bool walk_frames(compiled_frame newest, frame_visitor visit) {
     const auto visit_position = [&](safepoint_reader::position at) {
         return visit({at.code->owner, at.code->bytecode_indexes[at.index]});
     };
+    if (newest && !newest.is_at_site())
+        return visit({newest.code().source->owner, stack_frame::native_index}) && walk_frames(newest.caller(), visit);
     for (compiled_frame current = newest; current; current = current.caller())
         if (!current.record().read_frames(visit_position))
             return false;

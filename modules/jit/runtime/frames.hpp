@@ -19,6 +19,10 @@ public:
     compiled_method& code() const { return *code_; }
     std::byte** return_slot() const { return return_slot_; }
     word* slots() const { return reinterpret_cast<word*>(return_slot_ + 1); }
+    /// False only where a crash has interrupted the code.
+    bool is_at_site() const {
+        return std::ranges::binary_search(code_->sites, *return_slot_ - code_->begin, {}, &return_site::offset);
+    }
     const return_site& site() const { return code_->site_at(*return_slot_); }
     safepoint_reader record() const { return code_->read(site()); }
     compiled_frame caller() const { return {*cache_, slots() + code_->frame_size / sizeof(word)}; }

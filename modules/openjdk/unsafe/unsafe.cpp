@@ -12,6 +12,7 @@
 #include <openjdk/reflection/conversion.hpp>
 #include <openjdk/reflection/invocation.hpp>
 #include <openjdk/reflection/members.hpp>
+#include <openjdk/unsafe/bus_errors.hpp>
 #include <openjdk/unsafe/memory.hpp>
 
 #include <thread>
@@ -22,6 +23,14 @@ namespace {
 
 java_class& class_argument(java_thread& thread, slot mirror) {
     return reflected_class(*thread.vm, mirror.as<reference>());
+}
+
+/// An access whose places are these arguments. Only one outside the heap can fault.
+template <native_function Access, std::size_t... Places>
+slot guarded(java_thread& thread, method& called, const slot* arguments) {
+    return (arguments[Places].template as<reference>() && ...)
+               ? Access(thread, called, arguments)
+               : call_surviving_bus_error(Access, thread, called, arguments);
 }
 
 // Layout.
@@ -174,11 +183,11 @@ constexpr std::string_view vector_support = "jdk/internal/vm/vector/VectorSuppor
 
 // The descriptors set these apart from the overloads that take a bare address.
 // clang-format off
-#define JVMKIT_ACCESSORS(Name, descriptor, Value)                                    \
-    {unsafe, "get" Name, "(Ljava/lang/Object;J)" descriptor, raw::get<Value>},       \
-    {unsafe, "put" Name, "(Ljava/lang/Object;J" descriptor ")V", raw::put<Value>},   \
-    {unsafe, "get" Name "Volatile", "", raw::get<Value, true>},                      \
-    {unsafe, "put" Name "Volatile", "", raw::put<Value, true>}
+#define JVMKIT_ACCESSORS(Name, descriptor, Value)                                              \
+    {unsafe, "get" Name, "(Ljava/lang/Object;J)" descriptor, guarded<raw::get<Value>, 1>},     \
+    {unsafe, "put" Name, "(Ljava/lang/Object;J" descriptor ")V", guarded<raw::put<Value>, 1>}, \
+    {unsafe, "get" Name "Volatile", "", guarded<raw::get<Value, true>, 1>},                    \
+    {unsafe, "put" Name "Volatile", "", guarded<raw::put<Value, true>, 1>}
 // clang-format on
 
 constexpr builtin builtins[] = {
@@ -191,11 +200,11 @@ constexpr builtin builtins[] = {
     JVMKIT_ACCESSORS("Float", "F", float),
     JVMKIT_ACCESSORS("Double", "D", double),
     JVMKIT_ACCESSORS("Reference", "Ljava/lang/Object;", reference),
-    {unsafe, "compareAndSetInt", "", raw::compare_and_set<std::int32_t>},
-    {unsafe, "compareAndSetLong", "", raw::compare_and_set<std::int64_t>},
+    {unsafe, "compareAndSetInt", "", guarded<raw::compare_and_set<std::int32_t>, 1>},
+    {unsafe, "compareAndSetLong", "", guarded<raw::compare_and_set<std::int64_t>, 1>},
     {unsafe, "compareAndSetReference", "", raw::compare_and_set<reference>},
-    {unsafe, "compareAndExchangeInt", "", raw::compare_and_exchange<std::int32_t>},
-    {unsafe, "compareAndExchangeLong", "", raw::compare_and_exchange<std::int64_t>},
+    {unsafe, "compareAndExchangeInt", "", guarded<raw::compare_and_exchange<std::int32_t>, 1>},
+    {unsafe, "compareAndExchangeLong", "", guarded<raw::compare_and_exchange<std::int64_t>, 1>},
     {unsafe, "compareAndExchangeReference", "", raw::compare_and_exchange<reference>},
     {unsafe, "loadFence", "", raw::fence<std::memory_order_acquire>},
     {unsafe, "storeFence", "", raw::fence<std::memory_order_release>},
@@ -203,9 +212,9 @@ constexpr builtin builtins[] = {
     {unsafe, "allocateMemory0", "", raw::allocate},
     {unsafe, "reallocateMemory0", "", raw::reallocate},
     {unsafe, "freeMemory0", "", raw::release},
-    {unsafe, "setMemory0", "", raw::fill},
-    {unsafe, "copyMemory0", "", raw::copy},
-    {unsafe, "copySwapMemory0", "", raw::copy_swapped},
+    {unsafe, "setMemory0", "", guarded<raw::fill, 1>},
+    {unsafe, "copyMemory0", "", guarded<raw::copy, 1, 3>},
+    {unsafe, "copySwapMemory0", "", guarded<raw::copy_swapped, 1, 3>},
     {unsafe, "objectFieldOffset0", "", field_offset<false>},
     {unsafe, "objectFieldOffset1", "", named_field_offset},
     {unsafe, "staticFieldOffset0", "", field_offset<true>},
