@@ -1,12 +1,11 @@
 // Allocation, barriers and collection for each pair of object model and collector, as an interpreter runs them.
 
-#include "gc/mock_host.hpp"
-
 #include <jvmkit/gc/generational.hpp>
 #include <jvmkit/gc/managed_heap.hpp>
 #include <jvmkit/gc/mark_sweep.hpp>
 #include <jvmkit/object/direct_pointers.hpp>
 #include <jvmkit/object/handles.hpp>
+#include <jvmkit/testing/mock_host.hpp>
 
 #include <benchmark/benchmark.h>
 

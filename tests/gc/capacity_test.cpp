@@ -7,51 +7,6 @@
 namespace jvmkit::testing {
 namespace {
 
-/// Prepends arrays to a list until the heap is full, and gives their total size.
-word fill(test_heap& vm, rooted& list, std::uint32_t length) {
-    word total = 0;
-    for (; const reference cell = vm.new_array(vm.classes.objects, length); total += layout::array_size(length, 2)) {
-        vm.store(cell, vm.element(0), *list);
-        list.set(cell);
-    }
-    return total;
-}
-
-TEST_CASE("a heap fills to its maximum, throws, and recovers", "[gc]") {
-    JVMKIT_FOR_ALL_PAIRS(policies);
-    const std::uint32_t length = GENERATE(4, 1020, 100'000);
-    constexpr word maximum = 12 * megabyte;
-    test_heap vm{policies, {.maximum_size = maximum}};
-    rooted list{vm.thread};
-
-    for (int round = 1; round <= 2; ++round) {
-        const word total = fill(vm, list, length);
-        CHECK(vm.host.out_of_memory_errors == round);
-        CHECK(total > maximum / 100 * 95);
-        CHECK(vm.objects.usage().used <= maximum);
-        CHECK(vm.made.find_corruption() == std::nullopt);
-        list.set({});
-    }
-}
-
-TEST_CASE("a nearly full heap goes on collecting garbage", "[gc]") {
-    JVMKIT_FOR_ALL_PAIRS(policies);
-    test_heap vm{policies, {.maximum_size = 16 * megabyte}};
-    const rooted ballast{vm.thread, vm.new_array(vm.classes.bytes, 16 * megabyte - megabyte / 4)};
-    REQUIRE(ballast);
-    for (int i = 0; i < 200'000; ++i)
-        vm.new_node(i);
-    CHECK(vm.host.out_of_memory_errors == 0);
-}
-
-TEST_CASE("an array larger than the heap is refused", "[gc]") {
-    JVMKIT_FOR_ALL_PAIRS(policies);
-    test_heap vm{policies};
-    CHECK(!vm.new_array(vm.classes.objects, 0x7fffffff));
-    CHECK(vm.host.out_of_memory_errors == 1);
-    CHECK(vm.new_node(1));
-}
-
 TEST_CASE("a heap beyond the reach of references is refused with the reason", "[gc]") {
     JVMKIT_FOR_ALL_PAIRS(policies);
     mock_host host;
@@ -126,14 +81,6 @@ TEST_CASE("a dense prefix stays in place around its gaps, and follows what moves
     CHECK(vm.load(vm.host.roots[101], mock_classes::node_left) == vm.host.roots[count - 1]);
     CHECK(vm.number_of(vm.load(vm.host.roots[101], mock_classes::node_right)) == count);
     CHECK(vm.made.find_corruption() == std::nullopt);
-}
-
-TEST_CASE("stress collects at every Nth allocation", "[gc]") {
-    JVMKIT_FOR_ALL_PAIRS(policies);
-    test_heap vm{policies, {.stress_interval = 10}};
-    for (int i = 0; i < 205; ++i)
-        vm.new_node(i);
-    CHECK(vm.objects.usage().collections == 20);
 }
 
 } // namespace

@@ -19,7 +19,7 @@ TEST_CASE("the verifier names a store that had no barrier", "[gc]") {
     const reference young = vm.new_node(2);
 
     vm.field<narrow_reference>(*old, mock_classes::node_right) = narrow(young);
-    CHECK_THAT(corruption_of(vm), Contains("offset 20 of the Node") && Contains("a write barrier is missing"));
+    CHECK_THAT(corruption_of(vm), Contains("offset 24 of the Node") && Contains("a write barrier is missing"));
     vm.store(*old, mock_classes::node_right, young);
     CHECK(corruption_of(vm) == "none");
 }

@@ -1,9 +1,9 @@
-#include "test_heap.hpp"
+#include <jvmkit/testing/suites/heap_test.hpp>
 
-#include <catch2/catch.hpp>
+#include <fmt/core.h>
 
+#include <future>
 #include <random>
-#include <thread>
 #include <unordered_map>
 
 namespace jvmkit::testing {
@@ -18,14 +18,14 @@ public:
     graph_mutator(heap& objects, mock_host& host, std::span<reference> roots, unsigned seed)
         : test_mutator(objects, host), roots_(roots), random_(seed) {}
 
-    /// Tells whether the graph matched its shadow throughout.
-    bool run(int steps) {
+    /// Describes the first difference between the graph and its shadow, if there ever is one.
+    std::optional<std::string> run(int steps) {
         for (int step = 1; step <= steps; ++step) {
             mutate();
-            if (step % 2000 == 0 && !matches_shadow())
-                return false;
+            if (const auto difference = step % 2000 == 0 || step == steps ? find_difference() : std::nullopt)
+                return fmt::format("by step {}, {}", step, *difference);
         }
-        return matches_shadow();
+        return std::nullopt;
     }
 
 private:
@@ -35,8 +35,9 @@ private:
         word first_offset = 0;
         std::vector<index> targets;
         std::uint32_t byte_count = 0;
+        word stride = mock_classes::node_right - mock_classes::node_left;
 
-        word offset(std::size_t slot) const { return first_offset + slot * sizeof(narrow_reference); }
+        word offset(std::size_t slot) const { return first_offset + slot * stride; }
     };
     struct picked {
         reference object;
@@ -83,10 +84,11 @@ private:
             made = {&classes.bytes, 0, {}, length * 4};
             return new_array(classes.bytes, made.byte_count);
         } else if (kind < 9) {
-            made = {&classes.objects, layout::elements_offset, slots(length)};
+            made = {&classes.objects, layout::elements_offset, slots(length), 0, word{1} << objects.reference_shift()};
             return new_array(classes.objects, length);
         } else {
-            made = {&classes.mirror, mock_classes::mirror_statics, slots(length)};
+            made = {&classes.mirror, mock_classes::mirror_statics, slots(length), 0,
+                    word{1} << objects.reference_shift()};
             const word size = align_up(made.offset(length), layout::alignment);
             const reference mirror = objects.allocate(thread, classes.mirror, size, size);
             field<std::uint32_t>(mirror, layout::mirror_reference_count_offset) = length;
@@ -133,7 +135,9 @@ private:
         const picked from = pick(), to = below(3) == 0 ? from : pick();
         const shadow& source = shadows_[from.id];
         shadow& destination = shadows_[to.id];
-        const std::size_t count = below(std::min(source.targets.size(), destination.targets.size()) + 1);
+        const std::size_t most = std::min(source.targets.size(), destination.targets.size());
+        const bool has_gaps = source.type == &classes.node || destination.type == &classes.node;
+        const std::size_t count = below((has_gaps ? std::min<std::size_t>(most, 1) : most) + 1);
         if (count == 0)
             return;
         const std::size_t first = below(source.targets.size() - count + 1);
@@ -142,7 +146,7 @@ private:
         std::memmove(&destination.targets[place], &source.targets[first], count * sizeof(index));
     }
 
-    bool matches_shadow() {
+    std::optional<std::string> find_difference() {
         std::unordered_map<index, reference> seen;
         std::vector<picked> unchecked;
         const auto admit = [&](reference object, index id) {
@@ -153,18 +157,21 @@ private:
                 unchecked.push_back({object, id});
             return known->second == object;
         };
-        bool same = true;
         for (std::size_t root = 0; root < root_count; ++root)
-            same &= admit(roots_[root], shadow_roots_[root]);
-        while (same && !unchecked.empty()) {
+            if (!admit(roots_[root], shadow_roots_[root]))
+                return fmt::format("root {} has lost object {}", root, shadow_roots_[root]);
+        while (!unchecked.empty()) {
             const picked next = unchecked.back();
             unchecked.pop_back();
             const shadow& expected = shadows_[next.id];
-            same = has_contents(next);
-            for (std::size_t slot = 0; same && slot < expected.targets.size(); ++slot)
-                same = admit(load(next.object, expected.offset(slot)), expected.targets[slot]);
+            if (!has_contents(next))
+                return fmt::format("the header or data of object {}, a {}, has changed", next.id, expected.type->name);
+            for (std::size_t slot = 0; slot < expected.targets.size(); ++slot)
+                if (!admit(load(next.object, expected.offset(slot)), expected.targets[slot]))
+                    return fmt::format("offset {} of object {}, a {}, has lost object {}", expected.offset(slot),
+                                       next.id, expected.type->name, expected.targets[slot]);
         }
-        return same;
+        return std::nullopt;
     }
 
     bool has_contents(picked it) {
@@ -190,35 +197,32 @@ void check_mutation(const policy_pair& policies, const heap_options& options, un
         mutators.emplace_back(*vm.made.objects, vm.host, std::span{vm.host.roots}.subspan(i * root_count, root_count),
                               Catch::rngSeed() + i);
 
-    std::atomic<unsigned> intact = 0;
-    {
-        std::vector<std::jthread> threads;
-        for (graph_mutator& mutator : mutators)
-            threads.emplace_back([&] {
-                const auto managed = vm.host.enter_managed();
-                intact += mutator.run(steps);
-            });
-    }
-    CHECK(intact == thread_count);
+    CAPTURE(Catch::rngSeed());
+    std::vector<std::future<std::optional<std::string>>> threads;
+    for (graph_mutator& mutator : mutators)
+        threads.push_back(std::async(std::launch::async, [&] {
+            const auto managed = vm.host.enter_managed();
+            return mutator.run(steps);
+        }));
+    for (auto& thread : threads)
+        if (const std::optional<std::string> difference = thread.get())
+            FAIL_CHECK(*difference);
     CHECK(vm.made.find_corruption() == std::nullopt);
     CHECK(vm.host.collections_finished > 3);
     CHECK(vm.host.collections_finished == vm.made.objects->usage().collections);
 }
 
-TEST_CASE("a random object graph survives collections", "[gc]") {
-    JVMKIT_FOR_ALL_PAIRS(policies);
-    const bool verify = GENERATE(false, true);
+JVMKIT_HEAP_TEST("a random object graph survives collections") {
+    const bool verify = GENERATE(true, false);
     check_mutation(policies, {.maximum_size = 128 * megabyte, .nursery_size = megabyte / 4, .verify = verify}, 1,
                    40'000);
 }
 
-TEST_CASE("a random object graph survives stress", "[gc]") {
-    JVMKIT_FOR_ALL_PAIRS(policies);
+JVMKIT_HEAP_TEST("a random object graph survives stress") {
     check_mutation(policies, {.stress_interval = 7, .verify = true}, 1, 3'000);
 }
 
-TEST_CASE("several threads mutate at once", "[gc]") {
-    JVMKIT_FOR_ALL_PAIRS(policies);
+JVMKIT_HEAP_TEST("several threads mutate at once") {
     check_mutation(policies, {.maximum_size = 128 * megabyte, .nursery_size = megabyte}, 4, 20'000);
 }
 

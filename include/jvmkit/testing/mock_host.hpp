@@ -10,10 +10,11 @@ namespace jvmkit::testing {
 
 /// Hand-made classes, which have only what a collector reads.
 struct mock_classes {
-    // Offsets and sizes. A node has a number and two references; a mirror has one field before its statics.
-    static constexpr std::uint32_t node_number = 8, node_left = 16, node_right = 20, node_size = 24;
+    // Offsets and sizes, with room for wide references. A node has a number and two references; a mirror has one field
+    // before its statics.
+    static constexpr std::uint32_t node_number = 8, node_left = 16, node_right = 24, node_size = 32;
     static constexpr std::uint32_t mirror_field = 24, mirror_statics = 32;
-    static constexpr weak_holder_layout weak{.referent = 8, .next = 12, .discovered = 16, .timestamp = 24};
+    static constexpr weak_holder_layout weak{.referent = 8, .next = 16, .discovered = 24, .timestamp = 32};
 
     static constexpr std::array node_offsets{node_left, node_right};
     static constexpr std::array mirror_offsets{mirror_field};
@@ -28,7 +29,6 @@ struct mock_classes {
         describe(mirror, "Class", object_kind::mirror, mirror_statics, mirror_offsets);
         describe(bytes, "[B", object_kind::primitive_array);
         describe(objects, "[LObject;", object_kind::reference_array);
-        objects.element_shift = 2;
         describe_holder(soft_reference, reference_strength::soft);
         describe_holder(weak_reference, reference_strength::weak);
         describe_holder(final_reference, reference_strength::final);
@@ -44,7 +44,7 @@ private:
         type.reference_offsets = offsets;
     }
     static void describe_holder(java_class& type, reference_strength strength) {
-        describe(type, "Reference", object_kind::weak_holder, 32, holder_offsets);
+        describe(type, "Reference", object_kind::weak_holder, 40, holder_offsets);
         type.strength = strength;
     }
 };
@@ -56,6 +56,7 @@ public:
 
     /// Call before any thread runs.
     java_thread& add_thread(heap& to) {
+        classes.objects.element_shift = to.reference_shift();
         to.attach(threads_.emplace_back());
         return threads_.back();
     }

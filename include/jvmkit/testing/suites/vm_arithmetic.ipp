@@ -1,4 +1,4 @@
-#include "common.hpp"
+#include <jvmkit/testing/suites/calculator.hpp>
 
 #include <cmath>
 #include <random>
@@ -8,31 +8,8 @@ namespace {
 
 using enum bytecode;
 
-/// Runs single bytecodes on arguments.
-class calculator {
-public:
-    template <class Result, class... Arguments>
-    Result run(bytecode op, Arguments... arguments) {
-        class_builder source("Op" + std::to_string(classes_++));
-        const std::string descriptor{'(', "IJFD"[kind<Arguments>]..., ')', "IJFD"[kind<Result>]};
-        method_builder& code = source.static_method("f", descriptor);
-        unsigned local = 0;
-        ((code.local(bytecode(int(iload) + kind<Arguments>), local), local += sizeof(Arguments) / 4), ...);
-        code.op(op, bytecode(int(ireturn) + kind<Result>));
-        return vm.call<Result>(vm.define(source), "f", arguments...);
-    }
-
-    test_vm vm{each_configuration()};
-
-private:
-    template <class Value>
-    static constexpr int kind = 2 * std::is_floating_point_v<Value> + (sizeof(Value) == 8);
-
-    int classes_ = 0;
-};
-
-TEST_CASE("integer arithmetic wraps, and shifts mask their distance", "[dispatch]") {
-    calculator java;
+JVMKIT_VM_TEST("integer arithmetic wraps, and shifts mask their distance") {
+    calculator java{subject};
     CHECK(java.run<int>(idiv, INT32_MIN, -1) == INT32_MIN);
     CHECK(java.run<int>(irem, INT32_MIN, -1) == 0);
     CHECK(java.run<long>(bytecode::ldiv, INT64_MIN, -1L) == INT64_MIN);
@@ -46,8 +23,8 @@ TEST_CASE("integer arithmetic wraps, and shifts mask their distance", "[dispatch
     CHECK(java.vm.take_error() == "java.lang.ArithmeticException: / by zero");
 }
 
-TEST_CASE("conversions saturate, and NaN is unordered", "[dispatch]") {
-    calculator java;
+JVMKIT_VM_TEST("conversions saturate, and NaN is unordered") {
+    calculator java{subject};
     CHECK(java.run<int>(f2i, NAN) == 0);
     CHECK(java.run<int>(f2i, 2147483648.0F) == INT32_MAX);
     CHECK(java.run<int>(d2i, -2147483648.9) == INT32_MIN);
@@ -165,8 +142,8 @@ private:
     std::vector<std::int32_t> stack_;
 };
 
-TEST_CASE("random integer programs agree with a stack machine", "[dispatch]") {
-    test_vm vm(each_configuration());
+JVMKIT_VM_TEST("random integer programs agree with a stack machine") {
+    test_vm vm = subject.start();
     std::mt19937 random(2027);
     for (int round = 0; round < 1000; ++round) {
         class_builder source("Random" + std::to_string(round));

@@ -1,4 +1,4 @@
-#include "common.hpp"
+#include <jvmkit/testing/suites/vm_test.hpp>
 
 #include <jvmkit/runtime/monitors.hpp>
 #include <jvmkit/runtime/objects.hpp>
@@ -11,8 +11,8 @@ using enum bytecode;
 
 constexpr std::uint16_t static_synchronized = access_flags::static_ | access_flags::synchronized_;
 
-TEST_CASE("switches find their case, or the default", "[dispatch]") {
-    test_vm vm(each_configuration());
+JVMKIT_VM_TEST("switches find their case, or the default") {
+    test_vm vm = subject.start();
     class_builder source("Switch");
     method_builder& f = source.static_method("f", "(I)I");
     const label one = f.new_label(), two = f.new_label(), sparse = f.new_label(), none = f.new_label();
@@ -25,8 +25,8 @@ TEST_CASE("switches find their case, or the default", "[dispatch]") {
         CHECK(vm.call<int>(type, "f", key) == expected);
 }
 
-TEST_CASE("an exception reaches the first handler of its type, which sees the old variable", "[dispatch]") {
-    test_vm vm(each_configuration(), under_stress());
+JVMKIT_VM_TEST("an exception reaches the first handler of its type, which sees the old variable") {
+    test_vm vm = subject.start(under_stress());
     class_builder source("Catch");
     source.static_method("divide", "(I)I").push_int(100).iload(0).op(idiv, ireturn);
     method_builder& f = source.static_method("f", "(I)I");
@@ -42,8 +42,8 @@ TEST_CASE("an exception reaches the first handler of its type, which sees the ol
     CHECK(vm.take_error() == "");
 }
 
-TEST_CASE("a missing catch type matters only once something is thrown", "[dispatch]") {
-    test_vm vm(each_configuration(), under_stress());
+JVMKIT_VM_TEST("a missing catch type matters only once something is thrown") {
+    test_vm vm = subject.start(under_stress());
     class_builder source("Lazy");
     method_builder& f = source.static_method("f", "(I)I");
     const label start = f.here(), end = f.iload(0).iload(0).op(idiv, ireturn).here();
@@ -54,8 +54,8 @@ TEST_CASE("a missing catch type matters only once something is thrown", "[dispat
     CHECK(vm.exception_class() == "java.lang.NoClassDefFoundError");
 }
 
-TEST_CASE("a finally subroutine runs on both ways out", "[dispatch]") {
-    test_vm vm(each_configuration(), under_stress());
+JVMKIT_VM_TEST("a finally subroutine runs on both ways out") {
+    test_vm vm = subject.start(under_stress());
     class_builder source("Finally");
     method_builder& f = source.static_field("runs", "I").static_method("f", "(I)I");
     const label start = f.here(), subroutine = f.new_label();
@@ -71,8 +71,8 @@ TEST_CASE("a finally subroutine runs on both ways out", "[dispatch]") {
     CHECK(read_field(vm.thread(), {}, vm.field_of(type, "runs")).as<int>() == 2);
 }
 
-TEST_CASE("endless recursion overflows the stack, and leaves the thread usable", "[dispatch]") {
-    test_vm vm(each_configuration());
+JVMKIT_VM_TEST("endless recursion overflows the stack, and leaves the thread usable") {
+    test_vm vm = subject.start();
     class_builder source("Deep");
     source.static_method("direct", "()V").invoke(invokestatic, "Deep", "direct", "()V").op(return_);
     source.static_method("nested", "()V").invoke(invokestatic, "Deep", "call_back", "()V").op(return_);
@@ -90,8 +90,8 @@ TEST_CASE("endless recursion overflows the stack, and leaves the thread usable",
     }
 }
 
-TEST_CASE("a synchronized method releases its lock when it throws", "[dispatch]") {
-    test_vm vm(each_configuration(), under_stress());
+JVMKIT_VM_TEST("a synchronized method releases its lock when it throws") {
+    test_vm vm = subject.start(under_stress());
     class_builder source("Locked");
     source.method("f", "()V", static_synchronized).op(aconst_null, athrow);
     java_class& type = vm.define(source);
@@ -100,8 +100,8 @@ TEST_CASE("a synchronized method releases its lock when it throws", "[dispatch]"
     CHECK_FALSE(holds_monitor(vm.thread(), *type.mirror));
 }
 
-TEST_CASE("synchronized methods exclude each other", "[dispatch]") {
-    test_vm vm(each_configuration());
+JVMKIT_VM_TEST("synchronized methods exclude each other") {
+    test_vm vm = subject.start();
     class_builder source("Counter");
     method_builder& bump = source.static_field("count", "I").method("bump", "()V", static_synchronized);
     bump.field(getstatic, "Counter", "count", "I").construct("java/lang/Object").op(pop, iconst_1, iadd);
@@ -115,8 +115,8 @@ TEST_CASE("synchronized methods exclude each other", "[dispatch]") {
     CHECK(read_field(vm.thread(), {}, vm.field_of(type, "count")).as<int>() == 20001);
 }
 
-TEST_CASE("a loop with no calls stops for a collection", "[dispatch]") {
-    test_vm vm(each_configuration());
+JVMKIT_VM_TEST("a loop with no calls stops for a collection") {
+    test_vm vm = subject.start();
     class_builder source("Spin");
     source.field("state", "I", access_flags::static_ | access_flags::volatile_);
     method_builder& spin = source.static_method("spin", "()V");
@@ -137,8 +137,8 @@ TEST_CASE("a loop with no calls stops for a collection", "[dispatch]") {
     CHECK(vm.vm().heap->usage().collections > before);
 }
 
-TEST_CASE("calling malformed code throws VerifyError", "[dispatch]") {
-    test_vm vm(each_configuration());
+JVMKIT_VM_TEST("calling malformed code throws VerifyError") {
+    test_vm vm = subject.start();
     class_builder source("Bad");
     source.static_method("f", "()V").op(pop, return_);
     vm.call(vm.define(source), "f");

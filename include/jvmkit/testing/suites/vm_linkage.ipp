@@ -1,4 +1,4 @@
-#include "common.hpp"
+#include <jvmkit/testing/suites/vm_test.hpp>
 
 #include <jvmkit/runtime/exceptions.hpp>
 #include <jvmkit/runtime/strings.hpp>
@@ -10,8 +10,8 @@ using enum bytecode;
 
 constexpr std::uint16_t public_abstract = access_flags::public_ | access_flags::abstract;
 
-TEST_CASE("each kind of call selects the right method", "[dispatch]") {
-    test_vm vm(each_configuration());
+JVMKIT_VM_TEST("each kind of call selects the right method") {
+    test_vm vm = subject.start();
     class_builder shape("Shape"), base("Base"), derived("Derived", "Base");
     shape.version(52).as_interface().method("sides", "()I", public_abstract);
     shape.method("corners", "()I").op(iconst_4, ireturn);
@@ -38,8 +38,8 @@ TEST_CASE("each kind of call selects the right method", "[dispatch]") {
     }
 }
 
-TEST_CASE("linkage checks fail on every execution", "[dispatch]") {
-    test_vm vm(each_configuration());
+JVMKIT_VM_TEST("linkage checks fail on every execution") {
+    test_vm vm = subject.start();
     class_builder target("Target"), source("User");
     target.flags(public_abstract).field("own", "I").method("work", "()V", public_abstract);
     target.field("fixed", "I", access_flags::public_ | access_flags::static_ | access_flags::final_);
@@ -58,8 +58,8 @@ TEST_CASE("linkage checks fail on every execution", "[dispatch]") {
     }
 }
 
-TEST_CASE("a site is not quickened until its class is initialized", "[dispatch]") {
-    test_vm vm(each_configuration());
+JVMKIT_VM_TEST("a site is not quickened until its class is initialized") {
+    test_vm vm = subject.start();
     class_builder doomed("Doomed"), source("User");
     source.static_method("read", "()I").field(getstatic, "Doomed", "value", "I").op(ireturn);
     doomed.static_field("value", "I")
@@ -87,8 +87,8 @@ public:
     int attempts = 0;
 };
 
-TEST_CASE("each invokedynamic site links once, for better or worse", "[dispatch]") {
-    test_vm vm(each_configuration(), under_stress(), std::make_unique<linking_library>());
+JVMKIT_VM_TEST("each invokedynamic site links once, for better or worse") {
+    test_vm vm = subject.start(under_stress(), std::make_unique<linking_library>());
     class_builder source("Dynamic");
     source.version(52).static_method("target", "(JLjava/lang/String;)Ljava/lang/String;").aload(2).op(areturn);
     const std::uint16_t bootstrap = source.bootstrap_method(source.pool().method_handle(

@@ -1,12 +1,12 @@
-#include "common.hpp"
+#include <jvmkit/testing/suites/vm_test.hpp>
 
 namespace jvmkit::testing {
 namespace {
 
 using enum bytecode;
 
-TEST_CASE("fields, statics and elements keep only what their type holds", "[dispatch]") {
-    test_vm vm(each_configuration());
+JVMKIT_VM_TEST("fields, statics and elements keep only what their type holds") {
+    test_vm vm = subject.start();
     const auto [type, load, store, expected] = GENERATE(table<value_type, bytecode, bytecode, int>({
         {value_type::boolean, baload, bastore, 0},
         {value_type::byte, baload, bastore, -2},
@@ -29,8 +29,8 @@ TEST_CASE("fields, statics and elements keep only what their type holds", "[disp
         CHECK(vm.call<slot>(box, method, 0x180FE).bits == slot::of(expected).bits);
 }
 
-TEST_CASE("failed checks throw what java throws", "[dispatch]") {
-    test_vm vm(each_configuration(), under_stress());
+JVMKIT_VM_TEST("failed checks throw what java throws") {
+    test_vm vm = subject.start(under_stress());
     int classes = 0;
     const auto error = [&](auto write) {
         class_builder source("Check" + std::to_string(classes++));
@@ -61,8 +61,8 @@ TEST_CASE("failed checks throw what java throws", "[dispatch]") {
           }) == "");
 }
 
-TEST_CASE("references in every frame survive moving collections", "[dispatch]") {
-    test_vm vm(each_configuration(), under_stress());
+JVMKIT_VM_TEST("references in every frame survive moving collections") {
+    test_vm vm = subject.start(under_stress());
     class_builder source("Tree");
     source.default_constructor().field("left", "LTree;").field("right", "LTree;");
     method_builder& make = source.static_method("make", "(I)LTree;");
@@ -84,8 +84,8 @@ TEST_CASE("references in every frame survive moving collections", "[dispatch]") 
     CHECK(vm.call<int>(tree, "count", vm.call<reference>(tree, "make", 6)) == 63);
 }
 
-TEST_CASE("only objects with finalizers are registered", "[dispatch]") {
-    test_vm vm(each_configuration());
+JVMKIT_VM_TEST("only objects with finalizers are registered") {
+    test_vm vm = subject.start();
     class_builder source("Mortal");
     source.default_constructor().method("finalize", "()V").op(nop, return_);
     source.static_method("f", "()V").construct("Mortal").construct("java/lang/Object").op(return_);
