@@ -1,6 +1,6 @@
 #pragma once
 
-#include <jvmkit/concepts/dispatch.hpp>
+#include <jvmkit/concepts/diagnosis.hpp>
 #include <jvmkit/gc/managed_heap.hpp>
 #include <jvmkit/runtime/runtime.hpp>
 
@@ -8,10 +8,23 @@
 
 namespace jvmkit {
 
+/// What `basic_vm` is when a policy breaks its contract. Naming `create` gives an error that says how.
+template <class Model, class Collector, class Dispatch>
+class basic_vm {
+public:
+    static result<std::unique_ptr<runtime>> create(const vm_options&, class_library&) {
+        if constexpr (!collector<Collector, Model>)
+            diagnosis::of_heap<Model, Collector>();
+        else
+            std::ignore = &diagnosis::of_dispatch<Dispatch>;
+        return failure{};
+    }
+};
+
 /// A Java VM composed of three policies: how a reference leads to its object, how garbage is collected, and how code
 /// is run.
-template <object_model Model, collector<Model> Collector, dispatch_policy Dispatch>
-class basic_vm final : public runtime {
+template <class Model, collector<Model> Collector, dispatch_policy Dispatch>
+class basic_vm<Model, Collector, Dispatch> final : public runtime {
 public:
     using heap_type = managed_heap<Model, Collector>;
 

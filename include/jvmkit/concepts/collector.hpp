@@ -21,7 +21,7 @@ struct collection {
     std::int64_t soft_lifetime; ///< Soft references unused for more milliseconds than this are cleared.
 };
 
-/// What surrounds each access to a reference in the heap, in one of the two forms. `slot` is the address of a narrow
+/// What surrounds each access to a reference in the heap, in one of the two forms. `slot` is the address of a stored
 /// reference in `holder`'s body. No hook reaches a safepoint. `barrier_defaults` supplies those that a collector omits.
 ///
 /// - `before_store` and `after_store` surround a store of `value`, which may be null.
@@ -42,12 +42,11 @@ concept barriers = requires(Collector& collector, Ops& o, operand<Ops, reference
 };
 
 /// `before_copy` and `after_copy` surround a copy of many references into `holder`. They are never emitted.
-template <class Collector>
-concept copy_barriers =
-    requires(Collector& collector, executing_ops& o, reference holder, std::span<narrow_reference> slots) {
-        collector.before_copy(o, slots, holder, slots);
-        collector.after_copy(o, holder, slots);
-    };
+template <class Collector, class Stored>
+concept copy_barriers = requires(Collector& collector, executing_ops& o, reference holder, std::span<Stored> slots) {
+    collector.before_copy(o, slots, holder, slots);
+    collector.after_copy(o, holder, slots);
+};
 
 /// `allocate(o, size, finish, fail)` gives `finish(body)` for zeroed memory that the thread has at hand, or else
 /// `fail()`. It names each once, and does nothing after them. It may be `return fail();` at first.
@@ -58,10 +57,13 @@ concept allocation_fast_path =
         { collector.allocate(o, size, finish, fail) } -> std::same_as<operand<Ops, reference>>;
     };
 
+template <class Collector, class Ops>
+concept collector_fast_paths = allocation_fast_path<Collector, Ops> && barriers<Collector, Ops>;
+
 /// Decides where objects go, and finds out when they are dead. `managed_heap` does the rest: stopping the world,
 /// headers, retries, `OutOfMemoryError`, stress, verification and logging.
 ///
-/// - `Collector(model, memory, options)` reserves its spaces, below `narrow_reach`, and touches none of them yet.
+/// - `Collector(model, memory, options)` reserves its spaces, below `Model::reach`, and touches none of them yet.
 /// - `mutator` is its state in each thread, at `o.mutator()`. It starts as `{}`. `retire(mutator)` gives up what is in
 ///   there, at the start of each pause and when the thread ends.
 /// - `allocate_slow(mutator, size)` gives zeroed memory, or null if it is time to collect. Threads call it at once. It
@@ -73,10 +75,9 @@ concept allocation_fast_path =
 ///   whether the barriers' invariant holds for a reference to the body `target`: null if so, or else what is wrong.
 template <class Collector, class Model>
 concept collector_for =
-    std::constructible_from<Collector, Model&, address_space&, const heap_options&> &&
-    std::is_trivially_copyable_v<typename Collector::mutator> && allocation_fast_path<Collector, executing_ops> &&
-    allocation_fast_path<Collector, emitting_ops> && barriers<Collector, executing_ops> &&
-    barriers<Collector, emitting_ops> && copy_barriers<Collector> &&
+    std::constructible_from<Collector, Model&, address_space&, const heap_options&> && has_mutator<Collector> &&
+    collector_fast_paths<Collector, executing_ops> && collector_fast_paths<Collector, emitting_ops> &&
+    copy_barriers<Collector, typename Model::stored_reference> &&
     requires(Collector& collector, typename Collector::mutator& mutator, word size, const collection& request,
              address at) {
         collector.retire(mutator);
@@ -90,7 +91,7 @@ concept collector_for =
 
 /// A collector as users name it: a tag whose `with<Model>` is the collector for that object model.
 ///
-/// Models: `generational`, `mark_sweep`.
+/// Models: `generational`, `mark_sweep`. Reference: docs/contracts/collector.md.
 template <class Policy, class Model>
 concept collector = object_model<Model> && collector_for<typename Policy::template with<Model>, Model>;
 

@@ -13,6 +13,14 @@ enum class fate : std::uint8_t {
     old,   ///< Alive until a full collection says otherwise.
 };
 
+/// A policy's state in each thread.
+template <class Policy>
+concept has_mutator = std::is_trivially_copyable_v<typename Policy::mutator>;
+
+/// How the heap may store a reference: in 32 bits, or whole.
+template <class Stored>
+concept reference_format = std::same_as<Stored, narrow_reference> || std::same_as<Stored, reference>;
+
 /// An object model's fast paths, in one of their two forms. No reference is null.
 ///
 /// - `class_of(o, object)` gives the class's `metadata_id`.
@@ -28,10 +36,11 @@ concept object_fast_paths = requires(Model& model, Ops& o, operand<Ops, referenc
 };
 
 /// Decides how a Java reference leads to its object's class and body. It owns the identity word of each body, which is
-/// never zero. Its references are 8-byte-aligned addresses below `narrow_reach`, so the heap stores them in 32 bits.
+/// never zero. Its references and bodies are 8-byte-aligned addresses below `reach`.
 ///
 /// - `Model(memory, heap_size)` prepares for a heap of at most that many bytes.
 /// - `mutator` is its state in each thread. It is reset to `{}` at the start of each pause.
+/// - `stored_reference` is what a slot in the heap holds. `narrow_reference` limits `reach` to `narrow_reach`.
 /// - `stable_references` promises that a move never changes a reference's bits, so that a collector need not look for
 ///   the references to what it moves.
 ///
@@ -44,20 +53,21 @@ concept object_fast_paths = requires(Model& model, Ops& o, operand<Ops, referenc
 ///   are processed, with a function from a body to its `fate`. `sweep_young` may skip objects once found `old`.
 /// - `may_resolve(object)` tells the heap verifier whether `resolve` is safe on these bits.
 ///
-/// Models: `direct_pointers`, `handles`.
+/// Models: `direct_pointers`, `wide_direct_pointers`, `handles`. Reference: docs/contracts/object-model.md.
 template <class Model>
-concept object_model =
-    std::constructible_from<Model, address_space&, word> && std::is_trivially_copyable_v<typename Model::mutator> &&
-    object_fast_paths<Model, executing_ops> && object_fast_paths<Model, emitting_ops> &&
-    requires(Model& model, reference object, address body, fate (&fate_of)(address)) {
-        typename std::bool_constant<Model::stable_references>;
-        { Model::resolve(object) } -> std::same_as<address>;
-        { Model::reference_to(body) } -> std::same_as<reference>;
-        { Model::type_of(object) } -> std::same_as<java_class&>;
-        { Model::retarget(object, body) } -> std::same_as<reference>;
-        model.sweep(fate_of);
-        model.sweep_young(fate_of);
-        { model.may_resolve(object) } -> std::same_as<bool>;
-    };
+concept object_model = std::constructible_from<Model, address_space&, word> && has_mutator<Model> &&
+                       reference_format<typename Model::stored_reference> && object_fast_paths<Model, executing_ops> &&
+                       object_fast_paths<Model, emitting_ops> &&
+                       requires(Model& model, reference object, address body, fate (&fate_of)(address)) {
+                           typename std::integral_constant<word, Model::reach>;
+                           typename std::bool_constant<Model::stable_references>;
+                           { Model::resolve(object) } -> std::same_as<address>;
+                           { Model::reference_to(body) } -> std::same_as<reference>;
+                           { Model::type_of(object) } -> std::same_as<java_class&>;
+                           { Model::retarget(object, body) } -> std::same_as<reference>;
+                           model.sweep(fate_of);
+                           model.sweep_young(fate_of);
+                           { model.may_resolve(object) } -> std::same_as<bool>;
+                       };
 
 } // namespace jvmkit
