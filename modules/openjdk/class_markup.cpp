@@ -4,6 +4,7 @@
 #include <jvmkit/runtime/lookup.hpp>
 #include <openjdk/intrinsics.hpp>
 #include <openjdk/invoke/linkage.hpp>
+#include <openjdk/known.hpp>
 #include <openjdk/library.hpp>
 #include <openjdk/mirrors.hpp>
 #include <openjdk/module_graph.hpp>
@@ -14,6 +15,8 @@
 
 namespace jvmkit::openjdk {
 namespace {
+
+const known_class accessor_loader{"jdk/internal/reflect/DelegatingClassLoader"};
 
 void apply_annotation(method& target, std::string_view annotation) {
     if (annotation == "Ljdk/internal/vm/annotation/ForceInline;")
@@ -114,6 +117,8 @@ void library::prepare(java_class& type, bool trust_annotations) {
     type.module = &modules->module_of(*type.loader, classfile::package_of(type.name));
     if (type.loader->is_boot())
         mark_boot_class(*this, type);
+    else if (type.privileged) // Only the accessors that reflection generates inherit that.
+        type.privileged = accessor_loader.is_super_of(vm->heap->class_of(*type.loader->object));
     if (trust_annotations) {
         apply_annotations(type, type.methods);
         apply_annotations(type, type.fields);

@@ -70,10 +70,10 @@ struct java_class {
     std::string_view name; ///< In internal form; a hidden class's has a `+` and a unique suffix.
     class_loader* loader = nullptr;
     java_class* super = nullptr;
-    std::span<java_class*> interfaces;     ///< The direct ones.
-    std::span<java_class*> all_interfaces; ///< Inherited ones too, by number; an interface includes itself.
-    std::span<field> fields;               ///< In the file's order, then the injected ones.
-    std::span<method> methods;             ///< In the file's order.
+    std::span<java_class*> interfaces;           ///< The direct ones.
+    std::span<java_class*> all_interfaces;       ///< Inherited ones too, by number; an interface includes itself.
+    std::span<field> fields;                     ///< In the file's order, then the injected ones.
+    std::span<method> methods;                   ///< In the file's order.
     const std::uint16_t* field_index = nullptr;  ///< A hash table over `fields`, where they are many.
     const std::uint16_t* method_index = nullptr; ///< The same over `methods`.
     classfile::class_file file{};
@@ -85,7 +85,7 @@ struct java_class {
     std::atomic<java_class*> array_class = nullptr;
     std::atomic<java_class*> nest_host = nullptr;
     std::atomic<java_thread*> initializer = nullptr; ///< While the state is `initializing`.
-    reference* initialization_error = nullptr;       ///< A root slot.
+    reference* initialization_error = nullptr;       ///< A root slot; while `loaded`, of why verification failed.
     void* module = nullptr;                          ///< The class library's own record.
 
     std::uint32_t fields_end = 0; ///< Where a subclass's fields may start.
@@ -96,7 +96,8 @@ struct java_class {
     bool hidden : 1 = false;
     bool has_finalizer = false;
     bool has_default_methods : 1 = false; ///< Of an interface: it declares an instance method with a body.
-    bool privileged : 1 = false; ///< Exempt from access checks and verification, as are its subclasses.
+    bool trusted : 1 = false;             ///< It comes from the JDK's image.
+    bool privileged : 1 = false;          ///< Exempt from access checks and verification, as are its subclasses.
 
     bool is_array() const { return kind >= object_kind::primitive_array; }
     bool is_primitive() const { return primitive_type != value_type::reference; }

@@ -10,6 +10,7 @@
 #include <jvmkit/runtime/class_registry.hpp>
 #include <jvmkit/runtime/exceptions.hpp>
 #include <jvmkit/runtime/field_layout.hpp>
+#include <jvmkit/runtime/loader_constraints.hpp>
 #include <jvmkit/runtime/lookup.hpp>
 #include <jvmkit/runtime/member_tables.hpp>
 #include <jvmkit/runtime/objects.hpp>
@@ -171,6 +172,7 @@ private:
         type.file = file_;
         type.flags = file_.flags;
         type.hidden = definition_.hidden;
+        type.trusted = definition_.trusted;
         type.name = type.hidden ? memory.copy(fmt::format("{}+{:#018x}", name_, id_of(&type))) : file_.name;
         type.interfaces = interfaces_;
         type.resolved = memory.make_array<std::atomic<metadata_id>>(file_.pool.size());
@@ -285,11 +287,9 @@ private:
 
     java_class* publish(java_class& type) {
         if (!type.hidden) {
-            std::unique_lock lock(loader_.mutex);
-            java_class* winner = loader_.classes.try_emplace(type.name, &type).first->second;
-            lock.unlock();
+            java_class* winner = record_class(thread_, loader_, type);
             if (winner != &type)
-                return lose_to(*winner);
+                return winner != nullptr ? lose_to(*winner) : nullptr;
         }
         vm_.classes->add_class(type);
         if (vm_.options.verbose_class)

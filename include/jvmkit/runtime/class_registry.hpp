@@ -1,6 +1,7 @@
 #pragma once
 
 #include <jvmkit/model/class_loader.hpp>
+#include <jvmkit/runtime/loader_constraints.hpp>
 #include <jvmkit/runtime/runtime.hpp>
 
 #include <chrono>
@@ -52,7 +53,9 @@ public:
     /// Changes to the hierarchy that the compiler is still reacting to. Guarded by `runtime::hierarchy_mutex`.
     unsigned unsettled_hierarchy_changes = 0;
 
-    /// Guards entering and leaving `class_state::initializing`.
+    loader_constraints constraints;
+
+    /// Guards entering and leaving `class_state::initializing`, and the error of a class that failed verification.
     std::mutex initialization_mutex;
     std::condition_variable initialization_ended;
 

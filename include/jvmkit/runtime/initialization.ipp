@@ -13,11 +13,6 @@
 namespace jvmkit {
 namespace {
 
-bool mark_linked(java_class& type) {
-    class_state expected = class_state::loaded;
-    return type.state.load() == expected && type.state.compare_exchange_strong(expected, class_state::linked);
-}
-
 /// Waits until no other thread is initializing the class, and gives the state that it is then in. If that is `linked`,
 /// this thread has become its initializer.
 class_state claim(java_thread& thread, java_class& type) {
@@ -105,16 +100,6 @@ void throw_erroneous(java_thread& thread, const java_class& type) {
 }
 
 } // namespace
-
-bool link_class(java_thread&, java_class& type) {
-    if (type.state != class_state::loaded)
-        return true;
-    for (java_class* interface : type.all_interfaces)
-        mark_linked(*interface);
-    for (java_class* at = &type; at != nullptr && mark_linked(*at);)
-        at = at->super;
-    return true;
-}
 
 bool initialize_class_slowly(java_thread& thread, java_class& type) {
     if (type.initializer == &thread)

@@ -5,6 +5,7 @@
 #include <jvmkit/runtime/class_registry.hpp>
 #include <jvmkit/runtime/exceptions.hpp>
 #include <jvmkit/runtime/field_layout.hpp>
+#include <jvmkit/runtime/loader_constraints.hpp>
 
 namespace jvmkit {
 namespace {
@@ -30,8 +31,7 @@ java_class* ask_java_loader(java_thread& thread, class_loader& loader, std::stri
     java_class* type = thread.vm->library.load_class(thread, loader, name);
     if (type == nullptr || type->name != name || type->hidden || type->is_primitive())
         return nullptr;
-    const std::lock_guard lock(loader.mutex);
-    return loader.classes.try_emplace(type->name, type).first->second;
+    return record_class(thread, loader, *type);
 }
 
 bool create_delayed_mirrors(java_thread& thread) {

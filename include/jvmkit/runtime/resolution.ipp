@@ -2,6 +2,7 @@
 
 #include <jvmkit/classfile/descriptor.hpp>
 #include <jvmkit/runtime/exceptions.hpp>
+#include <jvmkit/runtime/loader_constraints.hpp>
 #include <jvmkit/runtime/loading.hpp>
 #include <jvmkit/runtime/lookup.hpp>
 #include <jvmkit/runtime/strings.hpp>
@@ -82,7 +83,7 @@ field* link_field_reference(java_thread& thread, java_class& referrer, const cla
         return fail(thread, "java/lang/NoSuchFieldError", wanted.name);
     if (!can_access(thread, referrer, *found, *named))
         return deny(thread, referrer, *found, fmt::format("field {}.{}", external_name(*found->holder), wanted.name));
-    return found;
+    return constrain_loaders(thread, referrer, *found) ? found : nullptr;
 }
 
 method* link_method_reference(java_thread& thread, java_class& referrer, const classfile::member_constant& wanted,
@@ -103,7 +104,7 @@ method* link_method_reference(java_thread& thread, java_class& referrer, const c
                     fmt::format("'{}'", classfile::java_method_name(named->name, wanted.name, wanted.descriptor)));
     if (!can_access(thread, referrer, *found, *named))
         return deny(thread, referrer, *found, fmt::format("method '{}'", external_name(*found)));
-    return found;
+    return constrain_loaders(thread, referrer, *found) ? found : nullptr;
 }
 
 reference* resolve_object(java_thread& thread, java_class& referrer, std::uint16_t index, auto make) {

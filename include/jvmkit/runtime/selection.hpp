@@ -14,6 +14,10 @@ method& select_method(runtime& vm, java_class& receiver, method& resolved);
 /// What `invokespecial` runs in `caller`, given the class that the reference names.
 method& select_special(runtime& vm, java_class& caller, java_class& named, method& resolved);
 
+/// What to select for in place of `resolved`, when `invokeinterface` names an interface that only inherits it. A
+/// receiver must implement that one too, and this way the `interface_cache` remembers that it does.
+method& inherited_by_interface(runtime& vm, java_class& named, method& resolved);
+
 namespace detail {
 /// Selects, and fills the receiver's `interface_cache`.
 metadata_id select_and_cache(java_thread& thread, metadata_id receiver, metadata_id resolved);

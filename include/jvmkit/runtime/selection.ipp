@@ -61,11 +61,17 @@ method& select_default(runtime& vm, const java_class& type, const method& resolv
     return failing_method(vm, resolved, "java/lang/IncompatibleClassChangeError", message);
 }
 
+/// A method made by `inherited_by_interface` keeps it in `native_data`, for which abstract methods have no other use.
+const java_class& required_interface(const method& resolved) {
+    const void* named = resolved.flags.is_abstract() ? resolved.native_data.load(std::memory_order_relaxed) : nullptr;
+    return named != nullptr ? *static_cast<const java_class*>(named) : *resolved.holder;
+}
+
 method& select_implementation(runtime& vm, const java_class& receiver, method& resolved) {
-    if (!is_subtype(receiver, *resolved.holder))
+    if (const java_class& required = required_interface(resolved); !is_subtype(receiver, required))
         return failing_method(vm, resolved, "java/lang/IncompatibleClassChangeError",
                               fmt::format("Class {} does not implement the requested interface {}",
-                                          external_name(receiver), external_name(*resolved.holder)));
+                                          external_name(receiver), external_name(required)));
     if (!is_virtual(resolved))
         return resolved;
     for (const java_class* at = &receiver; at != nullptr; at = at->super) {
@@ -164,6 +170,17 @@ method& select_special(runtime& vm, java_class& caller, java_class& named, metho
             return *found;
     }
     return select_default(vm, start, resolved);
+}
+
+method& inherited_by_interface(runtime& vm, java_class& named, method& resolved) {
+    const std::string key = fmt::format("{} in {}", id_of(&resolved), id_of(&named));
+    return vm.classes->synthetic_method(key, [&](arena& memory) -> method& {
+        method& made = make_synthetic_method(vm, memory, resolved.holder->is_interface() ? *resolved.holder : named,
+                                             resolved, {access_flags::public_ | access_flags::abstract});
+        made.selector = vm.classes->next_selector++;
+        made.native_data = &named;
+        return made;
+    });
 }
 
 metadata_id detail::select_and_cache(java_thread& thread, metadata_id receiver, metadata_id resolved) {

@@ -13,6 +13,7 @@ namespace jvmkit::openjdk {
 namespace {
 
 const known_field<reference> class_data{"java/lang/Class", "classData"};
+const known_class builtin_loader{"jdk/internal/loader/BuiltinClassLoader"};
 
 /// The flags of `ClassLoader.defineClass0`.
 enum lookup_flag : jint { nestmate = 0x1, hidden = 0x2, vm_annotations = 0x8 };
@@ -71,6 +72,9 @@ JVMKIT_ENTRY jclass JVM_DefineClassWithSource(JNIEnv* env, const char* name, job
     class_definition definition = definition_of(name, bytes, size, domain);
     if (source != nullptr)
         definition.source = source;
+    // A patched module's classes have the patch as their source.
+    definition.trusted =
+        definition.source.starts_with("jrt:/") && builtin_loader.is_instance(scope, jni::resolve(loader));
     return local_class(scope, define_class(scope, loader_of(scope, jni::resolve(loader)), definition));
 }
 
