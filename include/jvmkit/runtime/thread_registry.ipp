@@ -14,8 +14,9 @@ void await_safe(java_thread& thread) {
     constexpr int patience = 100;
     for (int i = 0; i < patience && thread.state.load() != thread_state::safe; ++i)
         relax_processor();
+    constexpr std::chrono::milliseconds longest_wait{1}; // `leave_managed` may miss the request.
     while (thread.state.load() != thread_state::safe)
-        futex_wait(&thread.state, static_cast<std::uint32_t>(thread_state::managed));
+        futex_wait(&thread.state, static_cast<std::uint32_t>(thread_state::managed), deadline_after(longest_wait));
 }
 
 } // namespace
