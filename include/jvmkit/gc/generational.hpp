@@ -79,6 +79,7 @@ private:
 
     /// An object of this size is never copied.
     static constexpr word large_size = std::min(word{128} << 10, old_space::largest_object + 1);
+    static constexpr bool old_takes_large = old_space::largest_object >= large_size;
 
     /// The spaces' addresses, in their order.
     struct address_plan {
@@ -86,8 +87,9 @@ private:
             const word old_size = align_up(old_space::range_size(options), huge_page_size);
             const word eden_size = align_up(std::max(largest_eden, large_size), huge_page_size);
             const word survivor_size = align_up(eden_size / 2, huge_page_size);
-            large = all = memory.reserve_below(Model::reach, old_size + eden_size + 2 * survivor_size +
-                                                                 large_object_space::range_size(options, Model::reach));
+            const word large_range = old_takes_large ? large_object_space::range_size(options, Model::reach)
+                                                     : large_object_space::sole_range_size(options, Model::reach);
+            large = all = memory.reserve_below(Model::reach, old_size + eden_size + 2 * survivor_size + large_range);
             old = large.take(old_size);
             low_survivors = large.take(survivor_size);
             eden = large.take(eden_size);
@@ -116,7 +118,7 @@ private:
 
     /// What the old space cannot take must stay out of eden, even if the thread's buffer has room for it.
     JVMKIT_INLINE static auto size_in_eden(auto& o, auto size) {
-        if constexpr (old_space::largest_object >= large_size)
+        if constexpr (old_takes_large)
             return size;
         else
             return o.if_unlikely(
@@ -137,7 +139,7 @@ private:
             return nullptr;
         if (const address body = large_.allocate(size))
             return body;
-        if (size > old_space::largest_object)
+        if (!old_takes_large)
             return nullptr;
         // The large space is too fragmented.
         const std::lock_guard lock{old_mutex_};

@@ -22,11 +22,10 @@ public:
 
     static result<std::unique_ptr<managed_heap>> create(const heap_options& options, heap_host& host) {
         if (options.maximum_size >= Model::reach)
-            return failure{"cannot make the heap: this object model needs a maximum size (-Xmx) under " +
-                           std::to_string(Model::reach >> 30) + " GB"};
+            return refusal(options, "this object model reaches only " + std::to_string(Model::reach >> 30) + " GB");
         std::unique_ptr<managed_heap> made{new managed_heap(options, host)};
         if (const auto& error = made->memory_.error())
-            return failure{"cannot make the heap: " + error->message};
+            return refusal(options, error->message);
         return made;
     }
 
@@ -213,6 +212,10 @@ private:
           model_(memory_, options.maximum_size),
           collector_(model_, memory_, options_),
           log_(options) {}
+
+    static failure refusal(const heap_options& options, const std::string& cause) {
+        return {"cannot make the heap: no room for -Xmx" + std::to_string(options.maximum_size >> 20) + "m: " + cause};
+    }
 
     static thread_data& data_of(java_thread& thread) { return *reinterpret_cast<thread_data*>(thread.mutator.data()); }
 

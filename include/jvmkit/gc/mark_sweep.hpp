@@ -16,7 +16,8 @@ public:
         : model_(model),
           options_(options),
           small_(memory, memory.reserve_below(Model::reach, align_up(options.maximum_size, huge_page_size)), options),
-          large_(memory.reserve_below(Model::reach, large_object_space::range_size(options, Model::reach)), options) {
+          large_(memory.reserve_below(Model::reach, large_object_space::sole_range_size(options, Model::reach)),
+                 options) {
         grant_room();
     }
 

@@ -3,6 +3,7 @@
 #include <jvmkit/concepts/collector.hpp>
 #include <jvmkit/gc/spaces/free_ranges.hpp>
 
+#include <algorithm>
 #include <mutex>
 #include <vector>
 
@@ -22,6 +23,10 @@ public:
 
     /// How many addresses to give the space. They outnumber its bytes, as room for fragmentation.
     static word range_size(const heap_options& options, word reach = narrow_reach);
+    /// The same for a collector that has nowhere else to put a large object: never fewer than the heap has bytes.
+    static word sole_range_size(const heap_options& options, word reach) {
+        return std::max(range_size(options, reach), align_up(options.maximum_size, huge_page_size));
+    }
     /// The memory that an object of `size` bytes takes.
     static word footprint(word size) { return align_up(body_offset + size, page_size); }
 
