@@ -35,6 +35,7 @@ public:
         const auto made = try_translate();
         return made ? "none" : made.error().message;
     }
+    std::size_t metadata_size() const { return loader_.metadata.footprint(); }
     void make_intrinsic(intrinsic id) { method_.intrinsic_id = id; }
 
 private:

@@ -152,6 +152,16 @@ TEST_CASE("malformed code is refused with a reason", "[translator]") {
     CHECK(fault([](auto& m) { m.op(iconst_0, goto_).u2(-1); }) == "Inconsistent operand stacks");
 }
 
+TEST_CASE("refusing a method again takes no more memory", "[translator]") {
+    lone_method f("()V");
+    f.body.invoke(invokestatic, "A", "g", "()V").op(iadd, return_);
+    REQUIRE(f.fault() == "Operand stack underflow");
+    const std::size_t size = f.metadata_size();
+    for (int attempt = 0; attempt < 200; ++attempt)
+        REQUIRE(f.fault() == "Operand stack underflow");
+    CHECK(f.metadata_size() == size);
+}
+
 TEST_CASE("random bytes are translated or refused, and never crash", "[translator]") {
     std::mt19937 random(7);
     unsigned accepted = 0;
@@ -163,7 +173,7 @@ TEST_CASE("random bytes are translated or refused, and never crash", "[translato
         f.body.op(return_);
         if (const auto code = f.try_translate()) {
             ++accepted;
-            REQUIRE_FALSE(traits_of((*code)->instructions.back().op).falls_through());
+            REQUIRE_FALSE(traits_of((*code)->instructions.back().load_opcode()).falls_through());
         }
     }
     CHECK(accepted > 500);

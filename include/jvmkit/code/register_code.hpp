@@ -34,6 +34,8 @@ struct register_code {
     std::atomic<liveness*> live_slots = nullptr; ///< Computed when first needed.
     std::atomic<void*> compiler_data = nullptr;
 
+    /// The instructions follow this in memory, which saves each call a load.
+    const instruction* start() const { return reinterpret_cast<const instruction*>(this + 1); }
     std::uint32_t index_of(const instruction* pc) const { return static_cast<std::uint32_t>(pc - instructions.data()); }
 };
 

@@ -1,5 +1,6 @@
 #include <jvmkit/classfile/descriptor.hpp>
 #include <jvmkit/code/detail/method_translator.hpp>
+#include <jvmkit/code/form.hpp>
 #include <jvmkit/code/translator.hpp>
 #include <jvmkit/model/class_loader.hpp>
 #include <jvmkit/model/java_class.hpp>
@@ -27,9 +28,7 @@ register_code* forward_arguments(workspace& work, const method& source, opcode c
     out.emit(call, 0).site = out.make_site(arguments, types, source.type);
     out.emit(source.type == value_type::void_ ? opcode::return_void : opcode::return_value, 0);
     out.place(0);
-    register_code& code = out.finish();
-    code.slot_count = static_cast<std::uint32_t>(arguments.size());
-    return &code;
+    return &out.finish(static_cast<std::uint32_t>(arguments.size()));
 }
 
 register_code* make_code(workspace& work, method& source) {
@@ -53,10 +52,18 @@ result<register_code*> translate(method& source, std::int32_t initial_fuel) {
     if (register_code* code = source.code.load(std::memory_order_relaxed))
         return code;
 
+    // An attempt takes memory from the loader, so a fault is kept: in `native_data`, which plain bytecode does not use.
+    const bool is_plain = source.intrinsic_id == intrinsic::none && source.native == nullptr;
+    if (is_plain && source.native_data != nullptr)
+        return failure{static_cast<const char*>(source.native_data.load())};
     workspace work;
     register_code* code = make_code(work, source);
-    if (code == nullptr)
+    if (code == nullptr) {
+        if (is_plain)
+            source.native_data = const_cast<char*>(work.fault());
         return failure{work.fault()};
+    }
+    fuse(*code);
     code->owner = &source;
     code->fuel.store(initial_fuel, std::memory_order_relaxed);
     source.code.store(code, std::memory_order_release);

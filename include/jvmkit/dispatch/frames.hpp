@@ -1,12 +1,13 @@
 #pragma once
 
-#include <jvmkit/code/register_code.hpp>
+#include <jvmkit/code/form.hpp>
 #include <jvmkit/concepts/engine.hpp>
 #include <jvmkit/model/java_thread.hpp>
 #include <jvmkit/support/compiler.hpp>
 
-// The interpreter's stack. While it runs, `frames_top` and its activation's `top` are always up to date, and the newest
-// frame's `pc` is stored before anything that may throw, call or stop.
+// The interpreter's stack. A dispatch loop keeps its place in registers. Before anything that may throw, stop or leave
+// the loop, it brings `frames_top`, its activation's `top` and the newest frame's `pc` up to date, as the functions
+// here expect and leave them.
 
 namespace jvmkit::interpreter {
 
@@ -16,9 +17,8 @@ struct position {
     slot* slots;
 };
 
-/// Follows the last real opcode in every dispatch table, and leaves the dispatch loop.
-inline constexpr auto stop_opcode = static_cast<opcode>(std::size(opcode_table));
-inline constexpr instruction stop_instruction{stop_opcode, 0, 0, 0, {}};
+/// Leaves the dispatch loop.
+inline constexpr instruction stop_instruction{form::none, 0, 0, 0, {}};
 
 JVMKIT_INLINE frame& frame_of(slot* slots) {
     return reinterpret_cast<frame*>(slots)[-1];
@@ -28,17 +28,39 @@ JVMKIT_INLINE frame* top_frame(java_thread& thread) {
     return static_cast<frame*>(thread.newest->top);
 }
 
-/// Pushes a frame whose slots and `pc` are yet to be set. Null if the stack is full.
-JVMKIT_INLINE frame* push_frame(java_thread& thread, frame* caller, register_code& code) {
-    auto* pushed = reinterpret_cast<frame*>(thread.frames_top);
-    const auto end = reinterpret_cast<address>(pushed->slots() + code.slot_count);
-    if (end > thread.frames_limit) [[unlikely]]
-        return nullptr;
-    pushed->caller = caller;
-    pushed->code = &code;
-    thread.frames_top = end;
-    thread.newest->top = pushed;
-    return pushed;
+JVMKIT_INLINE address end_of(frame& at, const register_code& code) {
+    return reinterpret_cast<address>(at.slots() + code.slot_count);
+}
+
+/// Starts a frame whose slots and `pc` are yet to be set. False if the stack is full.
+JVMKIT_INLINE bool open_frame(const java_thread& thread, frame& opened, frame* caller, register_code& code) {
+    if (end_of(opened, code) > thread.frames_limit) [[unlikely]]
+        return false;
+    opened.caller = caller;
+    opened.code = &code;
+    return true;
+}
+
+JVMKIT_INLINE void make_newest(java_thread& thread, frame& top) {
+    thread.frames_top = end_of(top, *top.code);
+    thread.newest->top = &top;
+}
+
+/// May write up to two slots more than the site has arguments, which both a frame and `thread.arguments` have room for.
+JVMKIT_INLINE void pass_arguments(const call_site& site, const slot* from, slot* to) {
+    const slot_index* const sources = site.arguments().data();
+    const auto pass_pair = [&](std::size_t first) JVMKIT_INLINE_LAMBDA {
+        to[first] = from[sources[first]];
+        to[first + 1] = from[sources[first + 1]];
+    };
+    pass_pair(0);
+    if (site.argument_count > 2) [[unlikely]]
+        for (std::size_t first = 2; first < site.argument_count; first += 2)
+            pass_pair(first);
+}
+
+JVMKIT_INLINE void pass_appendix(const call_site& site, slot* to) {
+    to[site.argument_count] = slot::of(*from_id<reference>(site.appendix.load(std::memory_order_relaxed)));
 }
 
 /// Gives the caller.

@@ -31,18 +31,4 @@ JVMKIT_INLINE void count_branch(const instruction& at, bool taken) {
     chosen.store(count, std::memory_order_relaxed);
 }
 
-JVMKIT_INLINE void count_receiver(call_site& site, metadata_id type) {
-    std::size_t row = 0;
-    for (; row < site.receivers.size(); ++row) {
-        const metadata_id seen = site.receivers[row].load(std::memory_order_relaxed);
-        if (seen == type)
-            break;
-        if (seen == 0) {
-            site.receivers[row].store(type, std::memory_order_relaxed);
-            break;
-        }
-    }
-    count_saturating(site.receiver_counts[row]);
-}
-
 } // namespace jvmkit::interpreter

@@ -1,4 +1,5 @@
 #include <jvmkit/classfile/descriptor.hpp>
+#include <jvmkit/dispatch/folding.hpp>
 #include <jvmkit/dispatch/quickening.hpp>
 #include <jvmkit/dispatch/transitions.hpp>
 #include <jvmkit/model/class_loader.hpp>
@@ -39,7 +40,8 @@ struct unresolved_site {
         return quicken(op);
     }
     position quicken(opcode op) const {
-        __atomic_store(&at.op, &op, __ATOMIC_RELEASE);
+        const bool knows_target = op == opcode::call_static || op == opcode::call_direct;
+        change_form(*top.code, at, knows_target ? choose_call_form(*at.site, op) : form_of(op));
         return {&at, top.slots()};
     }
     position done() const { return thread.failed() ? unwind(thread) : position{&at + 1, top.slots()}; }
@@ -65,8 +67,8 @@ opcode typed_access(opcode unresolved, bool writes, const field& target) {
     constexpr int volatile_form = 7;
     static_assert(int(opcode::resolve_get_field) + volatile_form == int(opcode::get_field_volatile));
     static_assert(int(opcode::resolve_put_static) + volatile_form == int(opcode::put_static_volatile));
-    const int form = target.flags.is_volatile() ? volatile_form : (writes ? stores : loads)[int(target.type)];
-    return static_cast<opcode>(static_cast<int>(unresolved) + form);
+    const int steps = target.flags.is_volatile() ? volatile_form : (writes ? stores : loads)[int(target.type)];
+    return static_cast<opcode>(static_cast<int>(unresolved) + steps);
 }
 
 std::string_view staticness(bool is_static) {
@@ -100,10 +102,7 @@ position link_static(const unresolved_site& site, method& target) {
     if (target.holder->is_initialized())
         return quicken_to_call(site, opcode::call_static, target);
     site.at.site->target.store(id_of(&target), std::memory_order_release);
-    slot* next = site.thread.arguments.data();
-    for (const slot_index argument : site.at.site->arguments())
-        *next++ = site.top.slots()[argument];
-    return call_slowly(site.thread, target, site.thread.arguments.data());
+    return call_from_site(site.thread, &target);
 }
 
 position link_special(const unresolved_site& site, method& resolved) {
@@ -117,7 +116,14 @@ position link_special(const unresolved_site& site, method& resolved) {
     return quicken_to_call(site, opcode::call_direct, select_special(*site.thread.vm, site.holder, *named, resolved));
 }
 
-/// What matters is where the method is declared, and not which bytecode calls it.
+/// Selection is what checks the receiver, so even a private method, or one of `Object`, goes through it.
+position link_interface(const unresolved_site& site, method& resolved) {
+    java_class& named = *resolved_entry<java_class>(site.holder, site.holder.file.pool.first_index(site.at.c));
+    method& target = resolved.holder == &named ? resolved : inherited_by_interface(*site.thread.vm, named, resolved);
+    return quicken_to_call(site, opcode::call_interface, target);
+}
+
+/// For `invokevirtual`, whose class may inherit the method from an interface.
 opcode dispatching_opcode(const method& resolved) {
     if (resolved.flags.is_private() || resolved.flags.is_final() || resolved.holder->flags.is_final())
         return opcode::call_direct;
@@ -289,6 +295,8 @@ position quicken_call(java_thread& thread, opcode unresolved) {
         return link_static(site, *resolved);
     if (unresolved == opcode::resolve_call_special)
         return link_special(site, *resolved);
+    if (unresolved == opcode::resolve_call_interface)
+        return link_interface(site, *resolved);
     return quicken_to_call(site, dispatching_opcode(*resolved), *resolved);
 }
 

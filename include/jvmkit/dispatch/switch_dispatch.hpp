@@ -18,10 +18,10 @@ private:
     static void run(java_thread& thread, interpreter::position start) {
         Machine m = Machine::at(thread, start);
         for (;;) {
-            switch (m.pc->load_opcode()) {
+            switch (m.pc->load_form()) {
 #define JVMKIT_CASE(name, ...)                                                                                         \
-    case opcode::name: interpreter::instructions::name(m); break;
-                JVMKIT_OPCODES(JVMKIT_CASE)
+    case form::name: interpreter::instructions::name(m); break;
+                JVMKIT_FORMS(JVMKIT_CASE)
 #undef JVMKIT_CASE
             default: return;
             }

@@ -27,15 +27,15 @@ private:
         instructions::name(m);                                                                                         \
         [[clang::musttail]] return handler_for(m.pc)(m.pc, m.slots, thread, heap);                                     \
     }
-    JVMKIT_OPCODES(JVMKIT_HANDLER)
+    JVMKIT_FORMS(JVMKIT_HANDLER)
 #undef JVMKIT_HANDLER
     static void stop(const instruction*, slot*, java_thread&, heap_reference) {}
 
     JVMKIT_INLINE static handler handler_for(const instruction* pc) {
 #define JVMKIT_ADDRESS(name, ...) name,
-        static constexpr handler handlers[] = {JVMKIT_OPCODES(JVMKIT_ADDRESS) stop};
+        static constexpr handler handlers[] = {JVMKIT_FORMS(JVMKIT_ADDRESS) stop};
 #undef JVMKIT_ADDRESS
-        return handlers[static_cast<std::size_t>(pc->load_opcode())];
+        return handlers[static_cast<std::size_t>(pc->load_form())];
     }
 };
 
@@ -45,18 +45,19 @@ private:
 template <class Machine>
 class threaded_loop {
 public:
-    static void run(java_thread& thread, position start) {
+    // Left to itself, GCC may keep `pc` and `slots` in one vector register, and merge the handlers' tails.
+    [[gnu::optimize("no-tree-slp-vectorize", "no-crossjumping")]] static void run(java_thread& thread, position start) {
 #define JVMKIT_ADDRESS(name, ...) &&name,
-        static const void* const handlers[] = {JVMKIT_OPCODES(JVMKIT_ADDRESS) && stop};
+        static const void* const handlers[] = {JVMKIT_FORMS(JVMKIT_ADDRESS) && stop};
 #undef JVMKIT_ADDRESS
         Machine m = Machine::at(thread, start);
-#define JVMKIT_DISPATCH goto* handlers[static_cast<std::size_t>(m.pc->load_opcode())];
+#define JVMKIT_DISPATCH goto* handlers[static_cast<std::size_t>(m.pc->load_form())];
 #define JVMKIT_HANDLER(name, ...)                                                                                      \
     name:                                                                                                              \
     instructions::name(m);                                                                                             \
     JVMKIT_DISPATCH
         JVMKIT_DISPATCH
-        JVMKIT_OPCODES(JVMKIT_HANDLER)
+        JVMKIT_FORMS(JVMKIT_HANDLER)
 #undef JVMKIT_HANDLER
 #undef JVMKIT_DISPATCH
     stop:;

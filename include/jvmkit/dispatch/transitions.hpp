@@ -8,8 +8,15 @@
 
 namespace jvmkit::interpreter {
 
-/// Calls any kind of method.
-position call_slowly(java_thread& thread, method& target, const slot* arguments);
+inline bool is_native(const method& target) {
+    return target.native.load(std::memory_order_relaxed) != nullptr || target.flags.is_native();
+}
+
+/// Calls any kind of method, with the arguments of the top frame's call.
+position call_from_site(java_thread& thread, method* target);
+
+/// Adds a class to a site's `receivers` if there is room. Gives its place there, or their number.
+[[gnu::cold]] std::size_t admit_receiver(call_site& site, metadata_id type);
 
 /// A poll was requested or the fuel ran out, on entry to the top frame or at the target of a backward branch in it.
 position method_entered(java_thread& thread);

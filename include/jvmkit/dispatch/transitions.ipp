@@ -35,18 +35,27 @@ position position_of(frame& at) {
     return nullptr;
 }
 
-bool is_native(const method& target) {
-    return target.native.load(std::memory_order_relaxed) != nullptr || target.flags.is_native();
-}
-
 void copy_arguments(const method& target, const slot* from, slot* to) {
     for (unsigned i = 0; i < target.argument_count; ++i)
         to[i] = from[i];
 }
 
+/// With the arguments that are in `thread.arguments`.
+slot call_compiled(java_thread& thread, method& target) {
+    // Code that calls nothing checks no stack, yet it may trap to the interpreter, and so recurse through here. The
+    // frames that a trap pushes are not checked either.
+    if (!check_native_stack(thread))
+        return {};
+    if (thread.frames_top > thread.frames_limit) [[unlikely]] {
+        throw_stack_overflow(thread);
+        return {};
+    }
+    return thread.vm->compiler->call(thread, target.entry.load(std::memory_order_acquire), target);
+}
+
 slot call_compiled(java_thread& thread, method& target, const slot* arguments) {
     copy_arguments(target, arguments, thread.arguments.data());
-    return thread.vm->compiler->call(thread, target.entry.load(std::memory_order_acquire), target);
+    return call_compiled(thread, target);
 }
 
 /// Runs the top frame's callee outside the interpreter, and carries on from its outcome.
@@ -67,15 +76,16 @@ position call_interpreted(java_thread& thread, method& target, const slot* argum
     register_code* code = target.code.load(std::memory_order_acquire);
     if (code == nullptr && (code = first_code_of(thread, target)) == nullptr)
         return unwind(thread);
-    frame* callee = push_frame(thread, top_frame(thread), *code);
-    if (callee == nullptr) {
+    frame& callee = *reinterpret_cast<frame*>(thread.frames_top);
+    if (!open_frame(thread, callee, top_frame(thread), *code)) {
         throw_stack_overflow(thread);
         return unwind(thread);
     }
-    copy_arguments(target, arguments, callee->slots());
-    callee->pc = code->instructions.data();
+    make_newest(thread, callee);
+    copy_arguments(target, arguments, callee.slots());
+    callee.pc = code->start();
     const bool hot = thread.vm->compiler != nullptr && burn_fuel(*code, compiler::call_cost);
-    return hot || thread.poll_requested() ? method_entered(thread) : position_of(*callee);
+    return hot || thread.poll_requested() ? method_entered(thread) : position_of(callee);
 }
 
 /// Whether to tell a compiler about this code. Without one, the fuel is simply refilled.
@@ -130,12 +140,28 @@ private:
 
 } // namespace
 
-position call_slowly(java_thread& thread, method& target, const slot* arguments) {
-    if (is_native(target))
-        return call_outside(thread, [&] { return call_native(thread, target, arguments); });
-    if (target.compiled.load(std::memory_order_acquire))
-        return call_outside(thread, [&] { return call_compiled(thread, target, arguments); });
-    return call_interpreted(thread, target, arguments);
+position call_from_site(java_thread& thread, method* target) {
+    frame& top = *top_frame(thread);
+    const call_site& site = *top.pc->site;
+    slot* const arguments = thread.arguments.data();
+    pass_arguments(site, top.slots(), arguments);
+    if (site.appendix.load(std::memory_order_relaxed) != 0)
+        pass_appendix(site, arguments);
+    if (is_native(*target))
+        return call_outside(thread, [&] { return call_native(thread, *target, arguments); });
+    if (target->compiled.load(std::memory_order_acquire))
+        return call_outside(thread, [&] { return call_compiled(thread, *target); });
+    return call_interpreted(thread, *target, arguments);
+}
+
+std::size_t admit_receiver(call_site& site, metadata_id type) {
+    std::size_t row = 0;
+    for (; row < site.receivers.size(); ++row) {
+        metadata_id seen = 0;
+        if (site.receivers[row].compare_exchange_strong(seen, type) || seen == type)
+            break;
+    }
+    return row;
 }
 
 position method_entered(java_thread& thread) {

@@ -22,7 +22,7 @@ public:
     /// The result is valid until the next one.
     instruction& emit(opcode op, slot_index a = 0, slot_index b = 0, slot_index c = 0) {
         origins_.push_back(origin_);
-        return written_.emplace_back(instruction{op, a, b, c, {}});
+        return written_.emplace_back(instruction{form_of(op), a, b, c, {}});
     }
     void emit_branch(opcode op, label target, slot_index a = 0, slot_index b = 0, slot_index c = 0) {
         emit(op, a, b, c).branch.distance = static_cast<std::int32_t>(target);
@@ -40,7 +40,7 @@ public:
     /// Adds an entry to the exception table, unless it would cover nothing. Its runs must have been placed.
     void add_handler(label first, label past_last, label target, std::uint16_t catch_type);
     /// Needs every run to have been placed.
-    register_code& finish();
+    register_code& finish(std::uint32_t slot_count);
 
 private:
     struct extent {

@@ -32,17 +32,19 @@ void code_writer::begin(label run) {
 
 bool code_writer::current_run_can_throw() const {
     return std::any_of(written_.begin() + runs_[current_].begin, written_.end(),
-                       [](const instruction& written) { return traits_of(written.op).can_throw(); });
+                       [](const instruction& written) { return traits_of(written.load_opcode()).can_throw(); });
 }
 
 call_site* code_writer::make_site(std::span<const slot_index> arguments, std::span<const value_type> types,
                                   value_type result) {
-    void* memory =
-        metadata_.allocate(sizeof(call_site) + arguments.size_bytes() + types.size_bytes(), alignof(call_site));
+    const std::size_t padded_count = call_site::padded(arguments.size());
+    void* memory = metadata_.allocate(sizeof(call_site) + padded_count * sizeof(slot_index) + types.size_bytes(),
+                                      alignof(call_site));
     auto* site = ::new (memory) call_site;
     site->argument_count = static_cast<std::uint8_t>(arguments.size());
     site->result = stack_type(result);
-    std::ranges::copy(arguments, const_cast<slot_index*>(site->arguments().data()));
+    auto* const slots = const_cast<slot_index*>(site->arguments().data());
+    std::fill(std::ranges::copy(arguments, slots).out, slots + padded_count, 0);
     std::ranges::copy(types, const_cast<value_type*>(site->argument_types().data()));
     return site;
 }
@@ -69,7 +71,7 @@ void code_writer::resolve_labels(instruction& placed, std::uint32_t index) const
     const auto resolve = [&](std::int32_t& distance) {
         distance = static_cast<std::int32_t>(index_of(static_cast<label>(distance)) - index);
     };
-    const control_flow flow = traits_of(placed.op).flow;
+    const control_flow flow = traits_of(placed.load_opcode()).flow;
     if (flow == control_flow::branch || flow == control_flow::jump) {
         resolve(placed.branch.distance);
     } else if (flow == control_flow::multiway) {
@@ -79,16 +81,20 @@ void code_writer::resolve_labels(instruction& placed, std::uint32_t index) const
     }
 }
 
-register_code& code_writer::finish() {
-    register_code& code = *metadata_.make<register_code>();
-    code.instructions = metadata_.make_array<instruction>(size());
+register_code& code_writer::finish(std::uint32_t slot_count) {
+    void* memory = metadata_.allocate(sizeof(register_code) + size() * sizeof(instruction), alignof(register_code));
+    register_code& code = *::new (memory) register_code;
+    code.instructions = {const_cast<instruction*>(code.start()), size()};
+    code.slot_count = slot_count;
     const auto origins = metadata_.make_array<std::uint16_t>(size());
     code.bytecode_indexes = origins.data();
     for (const extent& run : runs_) {
         for (std::uint32_t from = run.begin, to = run.placed_at; from < run.end; ++from, ++to) {
-            code.instructions[to] = written_[from];
+            instruction& placed = code.instructions[to] = written_[from];
             origins[to] = origins_[from];
-            resolve_labels(code.instructions[to], to);
+            resolve_labels(placed, to);
+            if (traits_of(placed.load_opcode()).flow == control_flow::call)
+                placed.b = static_cast<slot_index>(slot_count);
         }
     }
 

@@ -113,8 +113,7 @@ register_code* method_translator::finish() {
     if (synchronized)
         out_.add_handler(first_block, unlock_and_return, unlock_and_throw, 0);
 
-    register_code& code = out_.finish();
-    code.slot_count = stack_.slot_count();
+    register_code& code = out_.finish(stack_.slot_count());
     code.exception_slot = exception_slot;
     return &code;
 }

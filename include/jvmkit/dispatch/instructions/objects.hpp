@@ -17,80 +17,81 @@ reference allocate_dimensions(java_thread& thread);
 
 namespace jvmkit::interpreter::instructions {
 
-JVMKIT_INLINE void yield_allocated(registers& m, reference made) {
+JVMKIT_STEP void yield_allocated(registers& m, reference made) {
     if (made) [[likely]]
         m.yield(made);
     else
         m.go(unwind(m.thread));
 }
 
-JVMKIT_INLINE void new_instance(auto& m) {
+JVMKIT_STEP void new_instance(auto& m) {
     executing_ops o{m.thread};
     const java_class& type = *m.pc->type;
-    m.save_pc();
+    m.publish();
     yield_allocated(m, m.heap.new_instance(o, id_of(&type), word{type.instance_size}));
 }
 
-JVMKIT_INLINE void new_array(auto& m) {
+JVMKIT_STEP void new_array(auto& m) {
     executing_ops o{m.thread};
     java_class& type = *m.pc->type;
     const auto length = b<std::uint32_t>(m);
-    m.save_pc();
+    m.publish();
+    const word size = layout::array_size(word{length}, type.element_shift);
     if (length <= std::uint32_t{longest_array}) [[likely]]
-        yield_allocated(m, m.heap.new_array(o, id_of(&type), layout::array_size(length, type.element_shift), length));
+        yield_allocated(m, m.heap.new_array(o, id_of(&type), size, length));
     else
         yield_allocated(m, jvmkit::new_array(m.thread, type, static_cast<std::int32_t>(length)));
 }
 
-JVMKIT_INLINE void new_multi_array(registers& m) {
-    m.save_pc();
+JVMKIT_STEP void new_multi_array(registers& m) {
+    m.publish();
     yield_allocated(m, allocate_dimensions(m.thread));
 }
 
-JVMKIT_INLINE bool has_tested_type(auto& m, reference object) {
+JVMKIT_STEP bool has_tested_type(auto& m, reference object) {
     executing_ops o{m.thread};
     return is_subtype(o, m.class_of(object), *m.pc->type, id_of(m.pc->type));
 }
 
-JVMKIT_INLINE void instance_of(auto& m) {
+JVMKIT_STEP void instance_of(auto& m) {
     const auto object = b<reference>(m);
     m.yield(object && has_tested_type(m, object));
 }
 
-JVMKIT_INLINE void check_cast(auto& m) {
+JVMKIT_STEP void check_cast(auto& m) {
     const auto object = a<reference>(m);
     if (!object || has_tested_type(m, object)) [[likely]]
         return m.next();
-    m.save_pc();
+    m.publish();
     throw_class_cast(m.thread, *from_id<java_class>(m.class_of(object)), *m.pc->type);
     m.go(unwind(m.thread));
 }
 
-JVMKIT_INLINE void monitor_enter(auto& m) {
+JVMKIT_STEP void monitor_enter(auto& m) {
     executing_ops o{m.thread};
     const auto object = a<reference>(m);
     if (!check_not_null(m, object))
         return;
-    m.save_pc();
+    m.publish();
     enter_monitor(o, object, m.body(object));
     m.next_unless_failed();
 }
 
-JVMKIT_INLINE void monitor_exit(auto& m) {
+JVMKIT_STEP void monitor_exit(auto& m) {
     executing_ops o{m.thread};
     const auto object = a<reference>(m);
     if (!check_not_null(m, object))
         return;
-    m.save_pc();
+    m.publish();
     exit_monitor(o, object, m.body(object));
     m.next_unless_failed();
 }
 
-JVMKIT_INLINE void register_finalizer(auto& m) {
+JVMKIT_STEP void register_finalizer(auto& m) {
     const auto object = a<reference>(m);
     if (!from_id<java_class>(m.class_of(object))->has_finalizer) [[likely]]
         return m.next();
-    m.save_pc();
+    m.publish();
     m.thread.vm->library.register_finalizer(m.thread, object);
     m.next_unless_failed();
 }
