@@ -5,6 +5,7 @@
 #include <openjdk/backtrace.hpp>
 #include <openjdk/boot.hpp>
 #include <openjdk/java_threads.hpp>
+#include <openjdk/launch_options.hpp>
 #include <openjdk/library.hpp>
 #include <openjdk/signals.hpp>
 
@@ -19,6 +20,7 @@ namespace {
 const known_method initialize_system{"java/lang/System", "initPhase1", "()V"};
 const known_method initialize_modules{"java/lang/System", "initPhase2", "(ZZ)I"};
 const known_method initialize_system_loader{"java/lang/System", "initPhase3", "()V"};
+const known_method start_management_server{"jdk/internal/agent/Agent", "startAgent", "()V"};
 const known_method run_shutdown_hooks{"java/lang/Shutdown", "shutdown", "()V"};
 
 bool initialize_classes(java_thread& thread, std::initializer_list<std::string_view> names) {
@@ -65,6 +67,8 @@ void boot(java_thread& thread) {
             halt(EXIT_FAILURE);
         }
         initialize_system_loader.call(thread);
+        if (jdk().options.serve_management)
+            start_management_server.call(thread);
         if (!thread.failed())
             return;
     }

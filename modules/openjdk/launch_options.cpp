@@ -60,7 +60,8 @@ std::pair<std::string_view, std::string_view> split_assignment(std::string_view 
 /// A number, with or without one of the suffixes k, m, g and t.
 std::optional<std::size_t> parse_size(std::string_view text) {
     std::size_t number = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+    const int base = take(text, "0x") ? 16 : 10;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base);
     if (error != std::errc{} || text.end() - end > 1)
         return std::nullopt;
     const std::size_t unit = end != text.end() ? std::string_view{"kKmMgGtT"}.find(*end) : 0;
@@ -140,6 +141,8 @@ private:
 
     result<> set_property(std::string_view assignment) {
         options_.properties.emplace_back(split_assignment(assignment));
+        if (assignment.starts_with("com.sun.management") && !std::exchange(options_.serve_management, true))
+            parse_module_option("--add-modules=jdk.management.agent");
         return {};
     }
 

@@ -49,6 +49,7 @@ struct launch_options {
     int processor_count = 0;            ///< Zero for as many as the process may use.
     std::size_t max_trace_depth = 1024; ///< Zero for no limit.
     out_of_memory_actions on_out_of_memory;
+    bool serve_management = false; ///< Start the JDK's JMX server.
     bool record_traces = true;
     bool explain_null_pointers = true;
     bool obey_container = true;

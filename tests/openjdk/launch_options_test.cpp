@@ -53,6 +53,7 @@ TEST_CASE("HotSpot's tuning flags are accepted, and only as it spells them") {
 
 TEST_CASE("the last size wins, in any unit") {
     CHECK(parsed({"-Xmx1G", "-Xmx98304k"}).vm.heap.maximum_size == 96 * megabyte);
+    CHECK(parsed({"-Xmx0x40m"}).vm.heap.maximum_size == 64 * megabyte);
     CHECK(parsed({"-Xss2M"}).vm.stack_size == 2 * megabyte);
 }
 

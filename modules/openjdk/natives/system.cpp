@@ -120,6 +120,11 @@ JVMKIT_ENTRY jboolean JVM_IsUseContainerSupport() {
     return jdk().options.obey_container;
 }
 
+/// The JMX server adds its own. Only tools that attach would read the VM's, and none can.
+JVMKIT_ENTRY jobject JVM_InitAgentProperties(JNIEnv*, jobject properties) {
+    return properties;
+}
+
 JVMKIT_ENTRY jboolean JVM_SupportsCX8() {
     return std::atomic<std::int64_t>::is_always_lock_free;
 }

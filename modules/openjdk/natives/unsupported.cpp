@@ -17,9 +17,6 @@ JVMKIT_UNSUPPORTED(JVM_LogLambdaFormInvoker)
 JVMKIT_UNSUPPORTED(JVM_LookupLambdaProxyClassFromArchive)
 JVMKIT_UNSUPPORTED(JVM_RegisterLambdaProxyClassForArchiving)
 
-// For management agents.
-JVMKIT_UNSUPPORTED(JVM_InitAgentProperties)
-
 // For libverify, the verifier of old class files, which only a VM would call.
 JVMKIT_UNSUPPORTED(JVM_FindClassFromClass)
 JVMKIT_UNSUPPORTED(JVM_GetCPClassNameUTF)
