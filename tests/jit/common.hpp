@@ -1,15 +1,8 @@
 #pragma once
 
-#include <jvmkit/testing/test_vm.hpp>
-
-#include <catch2/catch.hpp>
+#include <jvmkit/testing/suites/vm_test.hpp>
 
 namespace jvmkit::testing {
-
-using bytecode = classfile::opcode;
-using classfile::class_builder;
-using classfile::label;
-using classfile::method_builder;
 
 extern const vm_factory compiling_vm;
 
