@@ -10,13 +10,17 @@ import collections
 import re
 import subprocess
 import sys
+from collections.abc import Iterator
+from typing import Any
+
+Code = dict[int, tuple[str, int]]
 
 
-def matches(pattern, *command):
+def matches(pattern: str, *command: str) -> list[Any]:
     return re.findall(pattern, subprocess.run(command, check=True, capture_output=True, text=True).stdout, re.M)
 
 
-def dispatch_tables(binary):
+def dispatch_tables(binary: str) -> Iterator[set[int]]:
     """The handlers' addresses, as the loader will write them. A table's last entry only leaves the loop."""
     relocations = matches(r"^(\w+) +\w+ R_X86_64_RELATIVE +(\w+)", "readelf", "-rW", binary)
     pointers = {int(place, 16): int(value, 16) for place, value in relocations}
@@ -24,16 +28,17 @@ def dispatch_tables(binary):
         yield {pointers[int(start, 16) + offset] for offset in range(0, int(size, 16) - 8, 8)}
 
 
-def disassemble(binary, first, last):
+def disassemble(binary: str, first: int, last: int) -> Code:
     """Maps each instruction's address to its text and the address of the next."""
     lines = matches(r"^ +(\w+):\t(.*)", "objdump", "-d", "--no-show-raw-insn", f"--start-address={first}",
                     f"--stop-address={last}", binary)
     return {int(at, 16): (text, int(after, 16)) for (at, text), (after, _) in zip(lines, lines[1:])}
 
 
-def final_jump(code, start):
+def final_jump(code: Code, start: int) -> int | None:
     """The indirect jump that a handler comes to, taking a conditional branch only to leave a loop; None if none."""
-    pending, seen = [start], set()
+    pending = [start]
+    seen: set[int] = set()
     while pending:
         at = pending.pop()
         if at in seen or at not in code:
@@ -49,7 +54,7 @@ def final_jump(code, start):
     return None
 
 
-def check(binary, handlers):
+def check(binary: str, handlers: set[int]) -> bool:
     code = disassemble(binary, min(handlers), max(handlers) + 0x10000)
     users = collections.Counter(final_jump(code, handler) for handler in handlers)
     own = sum(count == 1 for jump, count in users.items() if jump is not None)
