@@ -55,7 +55,7 @@ Value& field_at(address body, word offset) {
 }
 template <class Slot = narrow_reference>
 Slot* slot_at(address body, word offset) {
-    return &field_at<Slot>(body, offset);
+    return reinterpret_cast<Slot*>(body + offset);
 }
 inline std::uint32_t& identity_of(address body) {
     return field_at<std::uint32_t>(body, layout::identity_offset);
