@@ -13,6 +13,7 @@ target_link_libraries(jvmkit_test_vm PUBLIC jvmkit_core)
 
 jvmkit_add_precompiled_header(jvmkit_precompiled_for_tests <catch2/catch.hpp>)
 add_library(jvmkit_suites STATIC ${suite_units})
+add_library(jvmkit::suites ALIAS jvmkit_suites)
 target_link_libraries(jvmkit_suites PUBLIC jvmkit_test_vm jvmkit_headers Catch2::Catch2)
 target_precompile_headers(jvmkit_suites REUSE_FROM jvmkit_precompiled_for_tests)
 
@@ -20,4 +21,4 @@ target_precompile_headers(jvmkit_suites REUSE_FROM jvmkit_precompiled_for_tests)
 add_library(jvmkit_testing INTERFACE)
 add_library(jvmkit::testing ALIAS jvmkit_testing)
 target_link_libraries(jvmkit_testing INTERFACE
-    $<LINK_LIBRARY:WHOLE_ARCHIVE,jvmkit_suites> jvmkit_jit Catch2::Catch2WithMain)
+    $<LINK_LIBRARY:WHOLE_ARCHIVE,jvmkit::suites> jvmkit_jit Catch2::Catch2WithMain)

@@ -12,7 +12,11 @@ if(JVMKIT_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 endif()
 
-add_compile_options(-Wall -Wextra $<$<BOOL:${JVMKIT_WERROR}>:-Werror>)
+add_compile_options(-Wall -Wextra)
+if(JVMKIT_WERROR)
+    # GCC's optimizer raises these two falsely, inside std::string and Boost's small_vector.
+    add_compile_options(-Werror "$<$<CXX_COMPILER_ID:GNU>:-Wno-error=array-bounds;-Wno-error=stringop-overflow>")
+endif()
 
 # What all code that includes jvmkit's headers needs.
 add_library(jvmkit_options INTERFACE)
