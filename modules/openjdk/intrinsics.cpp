@@ -18,6 +18,7 @@ constexpr known_intrinsic known_intrinsics[] = {
     {"java/lang/Object", "<init>", "", intrinsic::object_constructor},
     {"java/lang/Object", "getClass", "", intrinsic::get_class},
     {"java/lang/Object", "hashCode", "", intrinsic::identity_hash},
+    {"java/lang/Object", "clone", "", intrinsic::clone},
     {"java/lang/System", "identityHashCode", "", intrinsic::identity_hash},
     {"java/lang/System", "arraycopy", "", intrinsic::copy_array},
     {"java/lang/Thread", "currentThread", "", intrinsic::current_thread},
@@ -135,6 +136,7 @@ void mark_intrinsics(java_class& type) {
         for (method& candidate : known.class_name == type.name ? type.methods : std::span<method>{})
             if (candidate.name() == known.name && candidate.descriptor().starts_with(known.descriptor_prefix))
                 candidate.intrinsic_id = known.id;
+    attach_routines(type, array_routines());
     attach_routines(type, string_routines());
     attach_routines(type, math_routines());
 }

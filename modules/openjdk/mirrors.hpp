@@ -9,6 +9,7 @@ namespace jvmkit::openjdk {
 inline constexpr injected_field injected_mirror_fields[] = {
     {"protectionDomain", "Ljava/lang/Object;"},
     {"signers", "Ljava/lang/Object;"},
+    {"modifiersPlusOne", "I"},
 };
 
 /// Takes the offsets from `java.lang.Class`, whose own mirror is made before it can be found by name.

@@ -35,6 +35,7 @@ enum class intrinsic : std::uint8_t {
     get_class,
     identity_hash,
     current_thread,
+    clone,
     copy_array,
     new_array,
     allocate_instance,

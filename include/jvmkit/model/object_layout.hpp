@@ -24,9 +24,9 @@ inline constexpr std::uint32_t mirror_reference_count_offset = 12; ///< How many
 inline constexpr std::uint32_t mirror_class_offset = 16;           ///< The `java_class*` that it reflects.
 inline constexpr std::uint32_t mirror_header_size = 24;
 
-/// `length` is a `word`, executed or emitted.
+/// `length` may be executed or emitted.
 constexpr auto array_size(auto length, unsigned element_shift) {
-    return ((length << element_shift) + (word{elements_offset} + alignment - 1)) & ~word{alignment - 1};
+    return (((length + word{0}) << element_shift) + (word{elements_offset} + alignment - 1)) & ~word{alignment - 1};
 }
 
 /// The status word. A lock's owner and waiters are kept by threads, so that no use displaces another.

@@ -25,8 +25,7 @@ node* parser::floating_remainder(rep of) {
     const void* function = entry_of(of == rep::float32 ? remainder_of_bits<float> : remainder_of_bits<double>);
     node* dividend = to_slot_bits(use(scope_->at().b, of));
     node* divisor = to_slot_bits(use(scope_->at().c, of));
-    return from_slot_bits(
-        of, append(op::call_leaf, rep::int64, {dividend, divisor}, std::bit_cast<std::int64_t>(function)));
+    return from_slot_bits(of, call_leaf(function, rep::int64, {dividend, divisor}));
 }
 
 void parser::parse_arithmetic(opcode code) {

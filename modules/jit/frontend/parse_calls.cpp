@@ -20,6 +20,10 @@ metadata_id select_for_receiver(java_thread& thread, metadata_id receiver, metad
 
 } // namespace
 
+node* parser::call_leaf(const void* function, rep result, node_list inputs) {
+    return append(op::call_leaf, result, inputs, std::bit_cast<std::int64_t>(function));
+}
+
 node* parser::to_slot_bits(node* value) {
     if (!is_floating(value->rep))
         return value;
@@ -75,7 +79,7 @@ method* parser::bind_statically(method& resolved, const node* receiver) {
     const known_type known = type_of(receiver);
     const bool is_narrower = known.type != nullptr && is_subtype(*known.type, *resolved.holder);
     method& selected = is_narrower ? select_method(job_.vm, *known.type, resolved) : resolved;
-    if (is_narrower && known.exact)
+    if (is_narrower && (known.exact || known.type->is_array()))
         return &selected;
 
     // Only a class's own, concrete methods record that they are overridden.
@@ -163,8 +167,7 @@ void parser::call_member(open_paths& results, arguments passed, bool is_virtual)
 
     node* target = load_place({member, int64(offset), value_type::int_, false});
     if (is_virtual)
-        target = append(op::call_leaf, rep::int64, {thread(), class_of(passed.front()), target},
-                        std::bit_cast<std::int64_t>(entry_of(select_for_receiver)));
+        target = call_leaf(entry_of(select_for_receiver), rep::int64, {thread(), class_of(passed.front()), target});
     emit_call(results, is_virtual ? conversion(op::convert, rep::int32, target) : target, passed, nullptr);
 }
 

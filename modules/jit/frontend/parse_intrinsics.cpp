@@ -3,10 +3,7 @@
 #include <jit/frontend/parser.hpp>
 #include <jvmkit/classfile/descriptor.hpp>
 #include <jvmkit/runtime/loading.hpp>
-#include <jvmkit/runtime/objects.hpp>
 #include <jvmkit/runtime/subtyping.hpp>
-
-#include <cstring>
 
 namespace jvmkit::jit {
 namespace {
@@ -116,6 +113,7 @@ std::optional<node*> parser::object_intrinsic(const method& target, arguments pa
         object->known = {.type = target.holder, .not_null = true};
         return object;
     }
+    case intrinsic::clone: return clone(passed[0]);
     case intrinsic::copy_array: copy_array(passed); return nullptr;
     case intrinsic::new_array: {
         const java_class* component = constant_class(passed[0]);
@@ -227,39 +225,6 @@ node* parser::unsafe_intrinsic(const method& target, arguments passed) {
     case intrinsic::unsafe_get_and_add: return access(op::heap_fetch_add, {passed[3]});
     default: return access(op::heap_exchange, {passed[3]});
     }
-}
-
-// Between primitive arrays of one known class this is a few guards and `memmove`.
-void parser::copy_array(arguments passed) {
-    node* count = passed[4];
-    java_class* type = nullptr;
-    for (const node* array : {passed[0], passed[2]})
-        if (java_class* known = type_of(array).type; known != nullptr && known->kind == object_kind::primitive_array)
-            type = known;
-    if (type == nullptr || scope_->failed_here()) {
-        call_runtime(entry_of(jvmkit::copy_array), rep::none, {passed[0], passed[1], passed[2], passed[3], count});
-        return;
-    }
-
-    speculate({condition::greater_equal, count, int32(0)});
-    for (const arguments side : {passed.first(2), passed.subspan(2, 2)}) {
-        speculate({condition::not_equal, side[0], null()});
-        if (current != nullptr)
-            speculate({condition::equal, class_of(side[0]), metadata(type)});
-        speculate({condition::greater_equal, side[1], int32(0)});
-        if (current != nullptr)
-            speculate({condition::below_equal, binary(op::add, side[1], count), length_of(side[0])});
-    }
-    if (current == nullptr)
-        return;
-    const auto first_element = [&](node* array, node* index) {
-        node* offset = element_offset(index, type->element_shift);
-        return append(op::add, rep::address, {append(op::body, rep::address, {array}), offset});
-    };
-    node* size = binary(op::shift_left, conversion(op::widen_unsigned, rep::int64, count), int32(type->element_shift));
-    append(op::call_leaf, rep::none, {first_element(passed[2], passed[3]), first_element(passed[0], passed[1]), size},
-           std::bit_cast<std::int64_t>(entry_of(std::memmove)));
-    memory_.clear();
 }
 
 node* parser::call_routine(const method& target, arguments passed) {

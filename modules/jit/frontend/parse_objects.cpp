@@ -15,10 +15,14 @@ void throw_cast_error(java_thread& thread, reference object, const java_class& t
 }
 
 reference new_multi_array_from_arguments(java_thread& thread, java_class& type, std::uint32_t dimensions) {
-    std::array<std::int32_t, java_thread::max_arguments> lengths{};
-    for (std::uint32_t i = 0; i < dimensions; ++i)
-        lengths[i] = thread.arguments[i].as<std::int32_t>();
-    return new_multi_array(thread, type, std::span(lengths).first(dimensions));
+    boost::container::static_vector<std::int32_t, java_thread::max_arguments> lengths;
+    for (const slot length : std::span(thread.arguments).first(dimensions))
+        lengths.push_back(length.as<std::int32_t>());
+    return new_multi_array(thread, type, {lengths.data(), lengths.size()});
+}
+
+void refuse_length(java_thread& thread, java_class& type, std::int32_t length) {
+    new_array(thread, type, length);
 }
 
 void register_if_finalizable(java_thread& thread, reference object) {
@@ -60,8 +64,8 @@ node* parser::new_instance(java_class& type) {
 }
 
 node* parser::new_array(java_class& type, node* length) {
-    check({condition::greater_equal, length, int32(0)},
-          [&] { call_thrower(entry_of(throw_negative_array_size), {length}); });
+    check({condition::below_equal, length, int32(longest_array)},
+          [&] { call_thrower(entry_of(refuse_length), {metadata(&type), length}); });
     if (current == nullptr)
         return nullptr;
     node* array = append(op::new_array, rep::reference, {length}, id_of(&type));

@@ -112,6 +112,7 @@ private:
     void call_member(open_paths& results, arguments passed, bool is_virtual);
     void call_known(open_paths& results, method& target, arguments passed);
     void emit_call(open_paths& results, node* target, arguments passed, const method* declared);
+    node* call_leaf(const void* function, rep result, node_list inputs);
     node* to_slot_bits(node* value);
     node* from_slot_bits(rep to, node* bits);
 
@@ -129,10 +130,14 @@ private:
     std::optional<node*> object_intrinsic(const method& target, arguments passed);
     bool class_intrinsic(open_paths& results, const method& target, arguments passed);
     node* unsafe_intrinsic(const method& target, arguments passed);
-    void copy_array(arguments passed);
     node* call_routine(const method& target, arguments passed);
     java_class* constant_class(const node* mirror) const;
     node* reflected_class_of(node* mirror);
+
+    // parse_copies.cpp
+    node* clone(node* original);
+    void copy_array(arguments passed);
+    void copy_elements(const java_class& type, arguments passed);
 
     compilation& job_;
     scope* scope_ = nullptr;

@@ -10,6 +10,7 @@ namespace jvmkit::openjdk {
 namespace {
 
 const known_field<reference> class_signers{"java/lang/Class", "signers"};
+const known_field<std::int32_t> modifiers_plus_one{"java/lang/Class", "modifiersPlusOne"};
 
 java_class& type_of(java_thread& thread, reference mirror) {
     return reflected_class(*thread.vm, mirror);
@@ -35,6 +36,13 @@ std::int32_t access_flags_of(java_thread& thread, reference mirror) {
     return require_non_null(thread, mirror) ? class_access_flags(type_of(thread, mirror)) : 0;
 }
 
+/// Finding them takes a search of the InnerClasses attribute, so the mirror remembers them.
+std::int32_t modifiers_of(java_thread& thread, reference mirror) {
+    if (modifiers_plus_one.get(thread, mirror) == 0)
+        modifiers_plus_one.set(thread, mirror, class_modifiers(type_of(thread, mirror)) + 1);
+    return modifiers_plus_one.get(thread, mirror) - 1;
+}
+
 bool is_hidden(const java_class& type) {
     return type.hidden;
 }
@@ -51,7 +59,7 @@ constexpr builtin builtins[] = {
     {"java/lang/Class", "isPrimitive", "", native<ask<&java_class::is_primitive>>},
     {"java/lang/Class", "isHidden", "", native<ask<is_hidden>>},
     {"java/lang/Class", "getSuperclass", "", native<ask<superclass>>},
-    {"java/lang/Class", "getModifiers", "", native<ask<class_modifiers>>},
+    {"java/lang/Class", "getModifiers", "", native<modifiers_of>},
     {"jdk/internal/reflect/Reflection", "getClassAccessFlags", "", native<access_flags_of>},
     {"java/lang/reflect/Array", "newArray", "", native<new_reflected_array>},
     {"java/lang/reflect/Array", "getLength", "", native<checked_array_length>},

@@ -21,6 +21,7 @@ struct routine {
     native_function replacement = nullptr;
 };
 
+std::span<const routine> array_routines();
 std::span<const routine> string_routines();
 std::span<const routine> math_routines();
 
