@@ -33,7 +33,8 @@ protected:
 
 enum class rejection_kind : std::uint8_t {
     bad_code,      ///< A `VerifyError`.
-    bad_format,    ///< A `ClassFormatError`: a table of a Code attribute does not fit its code.
+    bad_offset,    ///< A `ClassFormatError`: a table of a Code attribute does not fit its code.
+    bad_format,    ///< A `ClassFormatError`: a StackMapTable cannot be read.
     missing_class, ///< `class_hierarchy::load` failed.
 };
 

@@ -30,7 +30,9 @@ std::optional<rejection> verify(class_hierarchy& classes) {
     const unsigned version = classes.file_of(classes.subject()).major_version;
     if (version >= first_version_with_stack_maps) {
         std::optional<rejection> found = verify_methods(classes, strategy::checking);
-        if (!found || version > first_version_with_stack_maps || found->kind != rejection_kind::bad_code)
+        const bool may_be_stale =
+            found && (found->kind == rejection_kind::bad_code || found->kind == rejection_kind::bad_offset);
+        if (!may_be_stale || version > first_version_with_stack_maps)
             return found;
     }
     return verify_methods(classes, strategy::inference);

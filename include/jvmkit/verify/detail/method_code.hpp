@@ -16,7 +16,7 @@ constexpr bool is_jsr(bytecode op) {
     return op == bytecode::jsr || op == bytecode::jsr_w;
 }
 
-/// The type that a load or a store moves, by its general opcode: `null` stands for any reference. Else `top`.
+/// The type that a load or a store moves: `null` stands for any reference. Else `top`.
 constexpr type moved_type(bytecode op) {
     constexpr type moved[] = {type::int_, type::long_, type::float_, type::double_, type::null};
     if (is_between(op, bytecode::iload, bytecode::aload))
@@ -25,7 +25,7 @@ constexpr type moved_type(bytecode op) {
 }
 
 /// Whether `accept(offset)` holds for each place that an instruction may jump to.
-bool all_targets(const classfile::instruction& source, auto&& accept) {
+JVMKIT_INLINE bool all_targets(const classfile::instruction& source, auto&& accept) {
     if (is_branch(source.op))
         return accept(source.target());
     if (!is_switch(source.op))
@@ -62,14 +62,14 @@ public:
     const strategy chosen;
     classfile::member method;
     classfile::code_attribute body;
-    std::vector<classfile::instruction> instructions;
+    std::vector<classfile::instruction> instructions; ///< With forms such as `iload_2` spelt as `iload 2`.
     std::vector<handler> handlers;
     std::uint32_t used_locals = 0; ///< No instruction names a variable from here on.
     std::uint32_t position = 0;    ///< The offset that a failure is blamed on.
 
 private:
+    bool decode(std::span<const std::byte> bytes);
     bool check_operands(const classfile::instruction& source);
-    bool check_local(const classfile::instruction& source);
     bool check_constant(const classfile::instruction& source);
     bool check_switch(const classfile::instruction& source);
     bool check_field(const classfile::instruction& source);

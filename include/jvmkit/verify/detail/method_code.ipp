@@ -27,25 +27,61 @@ std::uint64_t key_of(classfile::local_variable variable) {
         std::array{variable.name_index, variable.length, variable.start_pc, variable.slot});
 }
 
+/// What an opcode alone says of its instruction. A look-up spares branches that no processor predicts.
+struct opcode_form {
+    bytecode general{};
+    std::uint8_t length = 0;      ///< Zero if that varies, or there is no such opcode.
+    std::byte implied_variable{}; ///< Of a form such as `iload_2`.
+    std::uint8_t slots = 0;       ///< Of the variable that it names, if any.
+};
+
+[[gnu::cold, gnu::noinline]] std::array<opcode_form, 256> tabulate_forms() {
+    std::array<opcode_form, 256> forms{};
+    for (std::size_t i = 0; i < classfile::opcode_count; ++i) {
+        const instruction bare{.op = bytecode(i), .wide = false, .bci = 0, .length = 0, .operands = nullptr};
+        const bytecode general = bare.general_op();
+        forms[i] = {general, std::uint8_t(fixed_length(bare.op)), std::byte(general != bare.op ? bare.local() : 0),
+                    std::uint8_t(has_local_operand(general) + moved_type(general).is_wide())};
+    }
+    return forms;
+}
+
 } // namespace
+
+[[gnu::flatten]] bool method_code::decode(std::span<const std::byte> bytes) {
+    static const std::array<opcode_form, 256> opcode_forms = tabulate_forms();
+    numbers_.assign(bytes.size(), 0);
+    instructions.clear();
+    used_locals = 0;
+    for (std::uint32_t bci = 0; bci < bytes.size();) {
+        position = bci;
+        const opcode_form& form = opcode_forms[static_cast<std::size_t>(bytes[bci])];
+        instruction& made = instructions.emplace_back();
+        if (form.length != 0 && form.length <= bytes.size() - bci) [[likely]]
+            made = {form.general, false, bci, form.length, form.length == 1 ? &form.implied_variable : &bytes[bci + 1]};
+        else if (const auto decoded = classfile::decode(bytes, bci))
+            made = *decoded;
+        else
+            return types.fail("Bad instruction");
+        numbers_[bci] = static_cast<std::uint16_t>(instructions.size());
+        bci += made.length;
+
+        const unsigned slots = opcode_forms[static_cast<std::size_t>(made.op)].slots;
+        const unsigned variable = made.wide ? made.local() : classfile::read_u1(made.operands) * (slots != 0);
+        used_locals = std::max(used_locals, variable + slots);
+        if (used_locals > body.max_locals())
+            return types.fail("Illegal local variable number {}", variable);
+        if (made.length > 1 && !check_operands(made))
+            return false;
+    }
+    return true;
+}
 
 bool method_code::open(const classfile::member& declared, classfile::code_attribute code) {
     method = declared;
     body = code;
-    used_locals = 0;
-    const std::span<const std::byte> bytes = body.bytecode();
-    numbers_.assign(bytes.size(), 0);
-    instructions.clear();
-    instructions.reserve(bytes.size());
-    for (position = 0; position < bytes.size(); position = instructions.back().next_bci()) {
-        const auto decoded = classfile::decode(bytes, position);
-        if (!decoded)
-            return types.fail("Bad instruction");
-        instructions.push_back(*decoded);
-        numbers_[position] = static_cast<std::uint16_t>(instructions.size());
-        if (!check_operands(instructions.back()))
-            return false;
-    }
+    if (!decode(body.bytecode()))
+        return false;
     // A checked branch needs a stack map at its target, which says more.
     if (!check_variable_tables() || (chosen == strategy::inference && !check_targets()) || !check_handlers())
         return false;
@@ -58,24 +94,14 @@ std::string method_code::location() const {
         fmt::format(", in {}.{}{}", classfile::binary_name(types.file.name), method.name, method.descriptor);
     if (position < numbers_.size())
         text += fmt::format(" at offset {}", position);
-    return starts_instruction(position) ? fmt::format("{} ({})", text, name_of(at(position).op)) : text;
+    return starts_instruction(position)
+               ? fmt::format("{} ({})", text, name_of(static_cast<bytecode>(body.bytecode()[position])))
+               : text;
 }
 
 bool method_code::check_operands(const instruction& source) {
     using enum classfile::opcode;
-    switch (source.general_op()) {
-    case iload:
-    case lload:
-    case fload:
-    case dload:
-    case aload:
-    case istore:
-    case lstore:
-    case fstore:
-    case dstore:
-    case astore:
-    case iinc:
-    case ret: return check_local(source);
+    switch (source.op) {
     case ldc:
     case ldc_w:
     case ldc2_w: return check_constant(source);
@@ -98,11 +124,6 @@ bool method_code::check_operands(const instruction& source) {
     case newarray: return source.array_type() != value_type::void_ || types.fail("Illegal primitive array type");
     default: return true;
     }
-}
-
-bool method_code::check_local(const instruction& source) {
-    used_locals = std::max(used_locals, source.local() + (moved_type(source.general_op()).is_wide() ? 2U : 1U));
-    return used_locals <= body.max_locals() || types.fail("Illegal local variable number {}", source.local());
 }
 
 bool method_code::reject_constant(const instruction& source) {
@@ -215,8 +236,8 @@ bool method_code::check_handlers() {
     for (const classfile::exception_handler range : body.handlers()) {
         position = range.handler_pc;
         if (!is_range(range.start_pc, range.end_pc) || !starts_instruction(range.handler_pc))
-            return types.reject(rejection_kind::bad_format, "Illegal exception table range or handler");
-        const type throwable = types.named("java/lang/Throwable");
+            return types.reject(rejection_kind::bad_offset, "Illegal exception table range or handler");
+        constexpr type throwable = type_system::throwable;
         const type caught = range.catch_type != 0 ? types.class_constant(range.catch_type) : throwable;
         if (!types.is_assignable(caught, throwable))
             return types.fail("Catch type {} is not a subclass of Throwable", types.describe(caught));
@@ -243,7 +264,7 @@ bool method_code::check_variable_tables() {
             fits &= std::ranges::binary_search(variables_, key_of(variable));
         });
     }
-    return fits || types.reject(rejection_kind::bad_format, "Illegal entry in a local variable table");
+    return fits || types.reject(rejection_kind::bad_offset, "Illegal entry in a local variable table");
 }
 
 } // namespace jvmkit::verification

@@ -129,7 +129,8 @@ bool stack_maps::read_type(byte_reader& in, type& value) {
     } else if (value.kind == type::uninitialized) {
         value.detail = in.u2();
         if (!code_.starts_instruction(value.detail) || code_.at(value.detail).op != bytecode::new_)
-            return malformed("bad offset of an uninitialized object");
+            return types_.reject(rejection_kind::bad_offset,
+                                 "Stack map with an uninitialized object that no new makes");
     }
     return true;
 }
@@ -155,7 +156,8 @@ bool stack_maps::admits(const map& target, const type_frame& from, std::span<con
         return types_.fail("The stack map at offset {} expects a stack of {}, found {}", target.bci, target.stack_size,
                            stack.size());
     for (const variable* at = &variables_[target.last_local]; at->count != 0; at = &variables_[at->previous])
-        if (!fits(from.locals[at->count - 1], at->value, "local variable", at->count - 1))
+        if (const type found = from.locals[at->count - 1];
+            found != at->value && at->value != type::top && !fits(found, at->value, "local variable", at->count - 1))
             return false;
     const std::span<const type> expected = stack_of(target);
     for (std::size_t i = 0; i < stack.size(); ++i) {

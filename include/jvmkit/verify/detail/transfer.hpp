@@ -28,12 +28,14 @@ private:
     bool pop_if(bool (*accepts)(type), std::string_view expected);
     bool pop_parameters(std::span<const type> parameters);
     bool mismatch(std::string_view expected);
+    bool mismatch(type expected);
     /// What is `depth` slots below the top of the stack; `top` if there is nothing.
     type peek(std::size_t depth = 0) const;
 
     bool apply_fixed(bytecode op);
     bool load(const classfile::instruction& source);
     bool expect_local(std::uint16_t index, type expected);
+    bool reject_local(std::uint16_t index, type expected, type found);
     bool store(const classfile::instruction& source);
     bool load_element(bytecode op);
     bool store_element(bytecode op);

@@ -86,40 +86,44 @@ void transfer::enter() {
 
 // The operand stack.
 
-inline type transfer::peek(std::size_t depth) const {
+type transfer::peek(std::size_t depth) const {
     return depth < frame.stack.size() ? frame.stack[frame.stack.size() - 1 - depth] : type::top;
 }
 
-inline bool transfer::push_slot(type value) {
+bool transfer::push_slot(type value) {
     frame.stack.push_back(value);
     return frame.stack.size() <= max_stack_ || types_.fail("Operand stack overflow");
 }
 
-inline bool transfer::push(type value) {
+bool transfer::push(type value) {
     return value == type::top || (push_slot(value) && (!value.is_wide() || push_slot(type::second_half)));
 }
 
-[[gnu::cold]] bool transfer::mismatch(std::string_view expected) {
+[[gnu::cold, gnu::noinline]] bool transfer::mismatch(std::string_view expected) {
     if (frame.stack.empty())
         return types_.fail("Operand stack underflow: expected {}", expected);
     return types_.fail("Bad type on operand stack: expected {}, found {}", expected,
                        types_.describe(peek(peek() == type::second_half ? 1 : 0)));
 }
 
-inline bool transfer::pop_slot(type expected) {
+[[gnu::cold, gnu::noinline]] bool transfer::mismatch(type expected) {
+    return mismatch(types_.describe(expected));
+}
+
+bool transfer::pop_slot(type expected) {
     if (!types_.is_assignable(peek(), expected)) [[unlikely]]
-        return mismatch(types_.describe(expected));
+        return mismatch(expected);
     frame.stack.pop_back();
     return true;
 }
 
-inline bool transfer::pop(type expected) {
+bool transfer::pop(type expected) {
     if (expected.is_wide() && peek() == type::second_half)
         frame.stack.pop_back();
     return expected == type::top || pop_slot(expected);
 }
 
-inline bool transfer::pop_if(bool (*accepts)(type), std::string_view expected) {
+bool transfer::pop_if(bool (*accepts)(type), std::string_view expected) {
     if (!accepts(peek()))
         return mismatch(expected);
     frame.stack.pop_back();
@@ -127,8 +131,10 @@ inline bool transfer::pop_if(bool (*accepts)(type), std::string_view expected) {
 }
 
 bool transfer::pop_parameters(std::span<const type> parameters) {
-    return std::all_of(parameters.rbegin(), parameters.rend(),
-                       [&](type parameter) { return parameter == type::second_half || pop(parameter); });
+    for (std::size_t i = parameters.size(); i-- != 0;)
+        if (parameters[i] != type::second_half && !pop(parameters[i]))
+            return false;
+    return true;
 }
 
 /// Whether the stack ends in two runs of slots, neither of which cuts a value in two.
@@ -158,30 +164,33 @@ bool transfer::pop_identity() {
     return code.chosen == strategy::checking ? pop_if(is_reference, "a reference") : pop(type_system::object);
 }
 
-inline bool transfer::apply_fixed(bytecode op) {
+bool transfer::apply_fixed(bytecode op) {
     const fixed_effect effect = fixed_effects[static_cast<int>(op)];
     return pop(effect.right) && pop(effect.left) && push(effect.result);
 }
 
 // Local variables.
 
-inline bool transfer::expect_local(std::uint16_t index, type expected) {
+bool transfer::expect_local(std::uint16_t index, type expected) {
     const type found = frame.locals[index];
     const bool is_broken = found.is_wide() && expected.is_wide() && frame.locals[index + 1] != type::second_half;
     if (expected == type::null ? found.is_reference() : found == expected && !is_broken) [[likely]]
         return true;
-    return types_.fail("Bad type in local variable {}: expected {}, found {}", index,
-                       expected == type::null ? "a reference" : types_.describe(expected),
-                       types_.describe(is_broken ? type::second_half : found));
+    return reject_local(index, expected, is_broken ? type::second_half : found);
 }
 
-inline bool transfer::load(const instruction& source) {
+[[gnu::cold, gnu::noinline]] bool transfer::reject_local(std::uint16_t index, type expected, type found) {
+    return types_.fail("Bad type in local variable {}: expected {}, found {}", index,
+                       expected == type::null ? "a reference" : types_.describe(expected), types_.describe(found));
+}
+
+bool transfer::load(const instruction& source) {
     const std::uint16_t index = source.local();
-    return expect_local(index, moved_type(source.general_op())) && push(frame.locals[index]);
+    return expect_local(index, moved_type(source.op)) && push(frame.locals[index]);
 }
 
 bool transfer::store(const instruction& source) {
-    const type moved = moved_type(source.general_op());
+    const type moved = moved_type(source.op);
     const type value = moved == type::null ? peek() : moved;
     if (!(moved == type::null ? pop_if(is_storable, "a reference") : pop(moved)))
         return false;
@@ -226,7 +235,7 @@ type transfer::constant_type(std::uint16_t index) {
     case constant_tag::float_: return type::float_;
     case constant_tag::long_: return type::long_;
     case constant_tag::double_: return type::double_;
-    case constant_tag::string: return types_.named("java/lang/String");
+    case constant_tag::string: return type_system::string;
     case constant_tag::class_: return types_.named("java/lang/Class");
     case constant_tag::method_handle: return types_.named("java/lang/invoke/MethodHandle");
     case constant_tag::method_type: return types_.named("java/lang/invoke/MethodType");
@@ -318,9 +327,9 @@ bool transfer::leave(bytecode op) {
     return pop(result_) && (!frame.before_super || types_.fail("Constructor must call super() or this()"));
 }
 
-bool transfer::apply(const instruction& source) {
+[[gnu::flatten]] bool transfer::apply(const instruction& source) {
     using op = classfile::opcode;
-    switch (source.general_op()) {
+    switch (source.op) {
     case op::ldc:
     case op::ldc_w:
     case op::ldc2_w: return push(constant_type(source.pool_index()));
@@ -406,7 +415,7 @@ bool transfer::apply(const instruction& source) {
                 return false;
         return push(types_.class_constant(source.pool_index()));
     case op::arraylength: return pop_if(is_array, "an array") && push(type::int_);
-    case op::athrow: return pop(types_.named("java/lang/Throwable"));
+    case op::athrow: return pop(type_system::throwable);
     case op::checkcast: return pop(type_system::object) && push(types_.class_constant(source.pool_index()));
     case op::instanceof: return pop(type_system::object) && push(type::int_);
     default: return apply_fixed(source.op);

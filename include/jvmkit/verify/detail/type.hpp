@@ -8,7 +8,7 @@
 namespace jvmkit::verification {
 
 /// What one local variable or operand-stack position holds (JVMS 4.10.1.2).
-struct type {
+struct alignas(std::uint64_t) type {
     enum class kinds : std::uint16_t {
         top, ///< Nothing usable. As a result type, `void`.
         int_,

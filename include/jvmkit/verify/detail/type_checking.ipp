@@ -12,7 +12,7 @@ bool type_checker::flow_to(std::uint32_t target, std::span<const type> stack) {
     return maps_.admits(*map, rules_.frame, stack);
 }
 
-inline bool type_checker::check_handlers(std::uint32_t bci) {
+JVMKIT_INLINE bool type_checker::check_handlers(std::uint32_t bci) {
     if (rules_.stores == checked_stores_ && bci < next_range_)
         return true;
     checked_stores_ = rules_.stores;
@@ -26,7 +26,7 @@ inline bool type_checker::check_handlers(std::uint32_t bci) {
     return true;
 }
 
-inline bool type_checker::check(const classfile::instruction& source) {
+JVMKIT_INLINE bool type_checker::check(const classfile::instruction& source) {
     type_frame& frame = rules_.frame;
     const bool was_before_super = frame.before_super;
     if (!check_handlers(source.bci) || !rules_.apply(source))

@@ -160,10 +160,10 @@ private:
     }
 
     void note_touched(const instruction& source) {
-        if (active_.empty() || !has_local_operand(source.general_op()))
+        if (active_.empty() || !has_local_operand(source.op))
             return;
         for (activation& each : active_)
-            std::fill_n(each.touched.begin() + source.local(), moved_type(source.general_op()).is_wide() ? 2 : 1, true);
+            std::fill_n(each.touched.begin() + source.local(), moved_type(source.op).is_wide() ? 2 : 1, true);
     }
 
     bool call_subroutine(const instruction& jsr) {
@@ -180,7 +180,7 @@ private:
     /// The translator tells which subroutine a `ret` leaves by the `astore` that starts it, as every compiler writes.
     bool is_plain_exit(std::uint32_t entry, const instruction& ret) const {
         const instruction& first = code_.at(entry);
-        return subroutines_.size() == 1 || (first.general_op() == bytecode::astore && first.local() == ret.local());
+        return subroutines_.size() == 1 || (first.op == bytecode::astore && first.local() == ret.local());
     }
 
     bool leave_subroutine(const instruction& ret) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <jvmkit/support/compiler.hpp>
 #include <jvmkit/verify/detail/type.hpp>
 #include <jvmkit/verify/verifier.hpp>
 
@@ -21,6 +22,8 @@ public:
 
     static constexpr type subject{type::object, 0};
     static constexpr type object{type::object, 1};
+    static constexpr type string{type::object, 2};
+    static constexpr type throwable{type::object, 3};
 
     explicit type_system(class_hierarchy& hierarchy);
 
@@ -78,7 +81,7 @@ private:
 
     class_hierarchy& hierarchy_;
     std::vector<known_class> classes_;
-    boost::unordered_flat_map<std::string_view, std::uint32_t> numbers_;
+    boost::unordered_flat_map<std::string_view, std::uint32_t, std::hash<std::string_view>> numbers_;
     boost::unordered_flat_map<class_handle, std::uint32_t> merged_numbers_;
     std::vector<type> constants_;              ///< By pool index: classes and field descriptors.
     std::vector<parsed_signature> signatures_; ///< By pool index.

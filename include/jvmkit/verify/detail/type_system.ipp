@@ -26,7 +26,8 @@ type_system::type_system(class_hierarchy& hierarchy)
     signature_types_.reserve(file.pool.size() / 2);
 
     classes_.push_back({file.name, hierarchy.subject()});
-    named("java/lang/Object");
+    for (const std::string_view name : {"java/lang/Object", "java/lang/String", "java/lang/Throwable"})
+        named(name);
     if (!hierarchy.subject_is_hidden())
         numbers_.emplace(file.name, subject.detail);
     for (class_handle at = hierarchy.subject(); (at = hierarchy.superclass_of(at)) != nullptr;) {
