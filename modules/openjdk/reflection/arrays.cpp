@@ -94,6 +94,8 @@ java_class* add_dimensions(java_thread& thread, reference component_mirror, std:
 reference new_reflected_array(java_thread& thread, reference component_mirror, std::int32_t length) {
     if (!component_mirror)
         throw_null_pointer(thread);
+    else if (length < 0)
+        throw_negative_array_size(thread, length);
     else if (java_class* type = add_dimensions(thread, component_mirror, 1))
         return new_array(thread, *type, length);
     return {};
