@@ -215,24 +215,13 @@ void parser::check_store(node* array, node* content) {
     if (array_type.exact && is_known_instance(content, *array_type.type->component))
         return;
 
-    open_paths passed;
-    const arms nullness = split({condition::equal, content, null()}, 0.1F);
-    current = nullness.then;
-    yield(passed, nullptr);
-    current = nullness.otherwise;
-    if (current != nullptr) {
-        const arms fits =
-            array_type.exact
-                ? test_instance(content, *array_type.type->component, 1 - rare)
-                : branch_subtype(class_of(content),
-                                 load_constant(value_type::int_, class_of(array), offsetof(java_class, component)),
-                                 1 - rare);
-        current = fits.otherwise;
-        fail_check([&] { call_thrower(entry_of(throw_store_error), {content}); });
-        current = fits.then;
-        yield(passed, nullptr);
-    }
-    continue_with(passed);
+    const auto test_element = [&] {
+        if (array_type.exact)
+            return test_instance(content, *array_type.type->component, 1 - rare);
+        node* component = load_constant(value_type::int_, class_of(array), offsetof(java_class, component));
+        return branch_subtype(class_of(content), component, 1 - rare);
+    };
+    check_unless_null(content, test_element, [&] { call_thrower(entry_of(throw_store_error), {content}); });
 }
 
 } // namespace jvmkit::jit

@@ -130,24 +130,29 @@ builder::arms parser::test_instance(node* object, java_class& type, float probab
     return outcome;
 }
 
-void parser::parse_cast(java_class& type) {
-    node* object = use(scope_->at().a, rep::reference);
-    if (is_known_instance(object, type))
-        return;
-
+void parser::check_unless_null(node* object, function_ref<arms()> test, function_ref<void()> throw_error) {
     open_paths passed;
     const arms nullness = split({condition::equal, object, null()}, 0.1F);
     current = nullness.then;
     yield(passed, nullptr);
     current = nullness.otherwise;
     if (current != nullptr) {
-        const arms fits = test_instance(object, type, 1 - rare);
+        const arms fits = test();
         current = fits.otherwise;
-        fail_check([&] { call_thrower(entry_of(throw_cast_error), {object, metadata(&type)}); });
+        fail_check(throw_error);
         current = fits.then;
         yield(passed, nullptr);
     }
     continue_with(passed);
+}
+
+void parser::parse_cast(java_class& type) {
+    node* object = use(scope_->at().a, rep::reference);
+    if (is_known_instance(object, type))
+        return;
+    check_unless_null(
+        object, [&] { return test_instance(object, type, 1 - rare); },
+        [&] { call_thrower(entry_of(throw_cast_error), {object, metadata(&type)}); });
     if (current != nullptr)
         learn(object, {.kind = fact::kinds::instance, .type = &type});
 }

@@ -96,6 +96,7 @@ private:
     arms test_instance(node* object, java_class& type, float probability);
     arms branch_subtype(node* type, node* super, float probability);
     arms split(comparison test, float probability);
+    void check_unless_null(node* object, function_ref<arms()> test, function_ref<void()> throw_error);
     void parse_cast(java_class& type);
     void instance_of(open_paths& results, node* object, java_class& type);
     void yield_arms(open_paths& results, arms outcome);
