@@ -4,7 +4,6 @@ include(${CMAKE_CURRENT_LIST_DIR}/system_libraries.cmake)
 # A project that has jvmkit as a subfolder makes its VMs outside that folder.
 set_target_properties(jvmkit::jdk_headers PROPERTIES IMPORTED_GLOBAL TRUE)
 
-find_package(range-v3 REQUIRED)
 find_path(JVMKIT_XBYAK_INCLUDE xbyak/xbyak.h REQUIRED)
 
 if(fmt_VERSION VERSION_LESS 10)

@@ -12,7 +12,7 @@ add_library(jvmkit_headers INTERFACE)
 add_library(jvmkit::headers ALIAS jvmkit_headers)
 target_include_directories(jvmkit_headers INTERFACE ${public_headers} $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/modules>)
 target_link_libraries(jvmkit_headers INTERFACE
-    jvmkit_options jvmkit_fmt Boost::headers $<BUILD_INTERFACE:range-v3::range-v3> Threads::Threads jvmkit::xxhash
+    jvmkit_options jvmkit_fmt Boost::headers Threads::Threads jvmkit::xxhash
     ${CMAKE_DL_LIBS})
 
 # Makes a target that only precompiles the given headers, for others to reuse.
