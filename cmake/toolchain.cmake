@@ -14,8 +14,7 @@ endif()
 
 add_compile_options(-Wall -Wextra)
 if(JVMKIT_WERROR)
-    # GCC's optimizer raises these two falsely, inside std::string and Boost's small_vector.
-    add_compile_options(-Werror "$<$<CXX_COMPILER_ID:GNU>:-Wno-error=array-bounds;-Wno-error=stringop-overflow>")
+    add_compile_options(-Werror)
 endif()
 
 # What all code that includes jvmkit's headers needs.

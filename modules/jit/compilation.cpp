@@ -6,7 +6,7 @@ namespace jvmkit::jit {
 
 object_constants::~object_constants() {
     for (reference* root : owned_)
-        vm_.global_roots.release(root);
+        roots_.release(root);
 }
 
 node* object_constants::find(reference object) const {
@@ -26,7 +26,7 @@ node* object_constants::in_root(reference* root) {
 
 node* object_constants::of(reference object) {
     node* known = find(object);
-    return known != nullptr ? known : in_root(owned_.emplace_back(vm_.global_roots.acquire(object)));
+    return known != nullptr ? known : in_root(owned_.emplace_back(roots_.acquire(object)));
 }
 
 std::vector<reference*> object_constants::take_roots(function_ref<bool(const reference*)> is_used) {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <jit/ir/graph.hpp>
+#include <jvmkit/model/class_home.hpp>
 #include <jvmkit/runtime/runtime.hpp>
 
+#include <algorithm>
 #include <optional>
 
 namespace jvmkit::jit {
@@ -10,7 +12,7 @@ namespace jvmkit::jit {
 /// The objects that a compilation names. Each has one node, and is held by a root slot.
 class object_constants {
 public:
-    object_constants(runtime& vm, graph& ir) : vm_(vm), ir_(ir) {}
+    object_constants(runtime& vm, graph& ir) : vm_(vm), ir_(ir), roots_(ir.subject.holder->home->roots) {}
     ~object_constants();
     object_constants(const object_constants&) = delete;
     object_constants& operator=(const object_constants&) = delete;
@@ -27,6 +29,7 @@ private:
 
     runtime& vm_;
     graph& ir_;
+    root_table& roots_; ///< Of the compiled method's home, so that a constant does not keep its own class.
     std::vector<node*> nodes_;
     std::vector<reference*> owned_;
 };
@@ -41,6 +44,11 @@ struct compilation {
           ir(*compiled.owner),
           objects(vm, ir) {}
 
+    void rely_on(const java_class& type) {
+        if (!type.home->permanent && std::ranges::find(homes, type.home) == homes.end())
+            homes.push_back(type.home);
+    }
+
     java_thread& thread;
     runtime& vm;
     register_code& code;
@@ -53,6 +61,8 @@ struct compilation {
     object_constants objects;
     /// The code is right only while all of these stay false.
     std::vector<const std::atomic<bool>*> assumptions;
+    /// The homes that must outlive it, less the permanent ones. All else that it names is reachable from these.
+    std::vector<class_home*> homes;
     /// Of the optimized graph, before lowering.
     std::uint32_t node_count = 0;
 };

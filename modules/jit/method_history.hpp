@@ -20,6 +20,8 @@ struct method_history {
         return static_cast<method_history*>(code.compiler_data.load(std::memory_order_acquire));
     }
 
+    const register_code* source = nullptr;
+
     // These may be read at any time.
     /// The instructions at which a speculation has failed, and is never made again.
     std::atomic<const failure*> failures = nullptr;

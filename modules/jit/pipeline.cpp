@@ -51,6 +51,7 @@ result<generated_method> run_back_end(compilation& job, const stubs& targets, st
         return failure{"its code is too large"};
     described->source = &job.code;
     described->loop_entry = job.loop_entry;
+    described->homes = exact_copy(job.homes);
     described->records = exact_copy(safepoints.bytes);
     described->methods = exact_copy(safepoints.methods);
     described->sites.shrink_to_fit();

@@ -60,6 +60,18 @@ public:
     }
     void hierarchy_changed(java_thread& thread) override { installed_.invalidate_broken(thread); }
 
+    void reach_classes() override {
+        installed_.reach_running_classes();
+        if (job_)
+            for (class_home* home : job_->homes)
+                home->reached = true;
+    }
+
+    void forget_unloading_classes() override {
+        installed_.free_unloading();
+        tiering_.forget_unloading_methods();
+    }
+
     const method* method_at(const void* pc) const override {
         const compiled_method* code = cache_.find(pc);
         return code != nullptr ? code->source->owner : nullptr;
@@ -89,15 +101,19 @@ private:
     void work() {
         pthread_setname_np(pthread_self(), "compiler");
         java_thread& thread = attach_thread(vm_);
-        const auto next = [&] {
+        const auto wait = [&] {
             const safe_region waiting(thread);
-            return tiering_.next_request();
+            return tiering_.wait_for_request();
         };
-        while (const std::optional<request> asked = next()) {
+        while (wait()) {
+            const std::optional<request> asked = tiering_.take_request();
+            if (!asked)
+                continue;
             if (const result<> outcome = serve(thread, *asked); !outcome) {
                 log_.refused(*asked, outcome.error().message);
                 tiering_.gave_up(*asked);
             }
+            job_.reset();
             installed_.free_retired(thread);
         }
         detach_thread(thread);
@@ -108,7 +124,7 @@ private:
             return failure{"CompileOnly excludes it"};
 
         const auto start = compilation_log::clock::now();
-        compilation job(thread, *asked.code, asked.loop_entry);
+        compilation& job = job_.emplace(thread, *asked.code, asked.loop_entry);
         job.prune_branches = asked.prune_branches && !is_eager();
         auto generated = compile(job, stubs_, {buffer_.begin(), buffer_.size()});
         if (!generated)
@@ -169,6 +185,7 @@ private:
     tiering tiering_;
     installed_code installed_;
     compilation_log log_;
+    std::optional<compilation> job_; ///< The worker's; it changes only in the managed state.
     std::once_flag started_;
     std::thread worker_;
 };

@@ -1,4 +1,5 @@
 #include <jit/tiering.hpp>
+#include <jvmkit/model/class_home.hpp>
 
 #include <algorithm>
 #include <limits>
@@ -20,8 +21,10 @@ std::uint32_t patience(std::uint32_t at_first, const method_history& history) {
 } // namespace
 
 method_history& tiering::history_of(register_code& code) {
-    if (method_history::of(code) == nullptr)
-        code.compiler_data.store(&histories_.emplace_back(), std::memory_order_release);
+    if (method_history::of(code) == nullptr) {
+        histories_.emplace_back().source = &code;
+        code.compiler_data.store(&histories_.back(), std::memory_order_release);
+    }
     return *method_history::of(code);
 }
 
@@ -68,8 +71,11 @@ void tiering::code_trapped(compiled_method& trapped, std::optional<safepoint_rea
         const method_history::failure* known = failures;
         while (known != nullptr && known->index != failed->index)
             known = known->next;
-        if (known == nullptr)
-            failures = &failures_.emplace_back(method_history::failure{failed->index, failures});
+        if (known == nullptr) {
+            class_home& home = *failed->code->owner->holder->home;
+            const std::lock_guard arena_lock(home.mutex);
+            failures = home.metadata.make<method_history::failure>(method_history::failure{failed->index, failures});
+        }
     }
     if (trapped.retired)
         return;
@@ -89,10 +95,15 @@ void tiering::wait_until_compiled(register_code& code) {
     done_.wait(lock, [&] { return closed_ || !history_of(code).entry_requested; });
 }
 
-std::optional<request> tiering::next_request() {
+bool tiering::wait_for_request() {
     std::unique_lock lock(mutex_);
     requested_.wait(lock, [&] { return closed_ || !queue_.empty(); });
-    if (closed_)
+    return !closed_;
+}
+
+std::optional<request> tiering::take_request() {
+    const std::lock_guard lock(mutex_);
+    if (queue_.empty())
         return std::nullopt;
     const auto hottest = std::ranges::max_element(
         queue_, {}, [](const request& waiting) { return method_history::of(*waiting.code)->heat; });
@@ -145,6 +156,12 @@ void tiering::withdraw(compiled_method& code) {
 bool tiering::is_retired(const compiled_method& code) {
     const std::lock_guard lock(mutex_);
     return code.retired;
+}
+
+void tiering::forget_unloading_methods() {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(queue_, [](const request& waiting) { return is_unloading(*waiting.code->owner->holder); });
+    histories_.remove_if([](const method_history& history) { return is_unloading(*history.source->owner->holder); });
 }
 
 void tiering::retire(compiled_method& code, method_history& history) {

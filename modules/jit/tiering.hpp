@@ -4,7 +4,7 @@
 #include <jit/runtime/compiled_method.hpp>
 
 #include <condition_variable>
-#include <deque>
+#include <list>
 #include <mutex>
 #include <optional>
 
@@ -36,8 +36,10 @@ public:
     void wait_until_compiled(register_code& code);
 
     // The compiler thread's side.
-    /// Waits, in the safe state, for the hottest request; nothing once closed.
-    std::optional<request> next_request();
+    /// Needs the safe state. False once closed.
+    bool wait_for_request();
+    /// The hottest one. Needs the managed state, so that its class stays.
+    std::optional<request> take_request();
     void finished(const request& done, compiled_method* code, std::uint32_t node_count);
     void gave_up(const request& done);
     void close();
@@ -45,6 +47,7 @@ public:
     /// Stops code from being entered.
     void withdraw(compiled_method& code);
     bool is_retired(const compiled_method& code);
+    void forget_unloading_methods();
 
 private:
     method_history& history_of(register_code& code);
@@ -56,8 +59,7 @@ private:
     std::condition_variable requested_;
     std::condition_variable done_;
     std::vector<request> queue_;
-    std::deque<method_history> histories_;
-    std::deque<method_history::failure> failures_;
+    std::list<method_history> histories_;
     bool closed_ = false;
 };
 

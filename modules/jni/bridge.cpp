@@ -166,10 +166,10 @@ binding* make_binding(arena& memory, const method& target) {
 }
 
 void bind_with_closure(method& target, void* jni_function, void* closure) {
-    class_loader& loader = *target.holder->loader;
-    const std::lock_guard lock(loader.mutex);
+    class_home& home = *target.holder->home;
+    const std::lock_guard lock(home.mutex);
     if (target.native_data.load(std::memory_order_relaxed) == nullptr)
-        target.native_data.store(make_binding(loader.metadata, target), std::memory_order_release);
+        target.native_data.store(make_binding(home.metadata, target), std::memory_order_release);
     binding& bound = binding_of(target);
     if (closure != nullptr)
         bound.closure.store(closure, std::memory_order_release);

@@ -22,6 +22,7 @@ const known_field<reference> loader_unnamed_module{"java/lang/ClassLoader", "unn
 const known_field<reference> loader_lock_map{"java/lang/ClassLoader", "parallelLockMap"};
 const known_method loader_load_class{"java/lang/ClassLoader", "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;"};
 const known_class platform_loader{"jdk/internal/loader/ClassLoaders$PlatformClassLoader"};
+const known_class builtin_loader{"jdk/internal/loader/BuiltinClassLoader"};
 
 } // namespace
 
@@ -93,6 +94,10 @@ slot library::unbox(java_thread& thread, reference box, value_type type) {
     return openjdk::unbox(thread, box, type);
 }
 
+void library::forget_unloading_loaders() {
+    modules->forget_unloading_loaders();
+}
+
 class_loader& loader_of(java_thread& thread, reference loader_object) {
     if (!loader_object)
         return boot_loader(*thread.vm);
@@ -105,6 +110,7 @@ class_loader& loader_of(java_thread& thread, reference loader_object) {
     if (record.load(std::memory_order_relaxed) == nullptr) {
         class_loader& loader = new_loader(*thread.vm, loader_object);
         loader.trusted = platform_loader.is_instance(thread, loader_object);
+        loader.permanent = builtin_loader.is_instance(thread, loader_object);
         jdk().modules->set_unnamed_module(loader, loader_unnamed_module.get(thread, loader_object));
         record.store(&loader, std::memory_order_release);
     }

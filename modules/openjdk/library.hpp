@@ -36,6 +36,7 @@ public:
     std::u16string string_text(java_thread& thread, reference string) override;
     void register_finalizer(java_thread& thread, reference object) override;
     void collection_finished(java_thread& thread) override;
+    void forget_unloading_loaders() override;
     void allocation_failed(java_thread& thread, std::string_view message) override;
 
     bool is_interrupted(java_thread& thread, bool clear) override;

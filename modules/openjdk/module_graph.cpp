@@ -49,7 +49,7 @@ result<module_record*> module_graph::define(module_record module, reference obje
     defined = std::move(module);
     modules.names.insert(defined.name);
     for (const std::string& package : packages)
-        modules.packages.emplace(keep(package), package_record{&defined});
+        modules.packages.emplace(modules.texts.copy(std::string_view{package}), package_record{&defined});
     return &defined;
 }
 
@@ -118,6 +118,22 @@ module_graph::package_record* module_graph::find_package(const module_record& mo
     auto& packages = loaders_[module.loader].packages;
     const auto found = packages.find(package);
     return found != packages.end() && found->second.module == &module ? &found->second : nullptr;
+}
+
+void module_graph::forget_unloading_loaders() {
+    const auto is_dead = [](const module_record* module) {
+        return module->loader != nullptr && !module->loader->reached;
+    };
+    boost::unordered::erase_if(java_base_.reads, is_dead);
+    for (module_record& module : named_)
+        boost::unordered::erase_if(module.reads, is_dead);
+    for (auto& [loader, modules] : loaders_) {
+        boost::unordered::erase_if(modules.unnamed.reads, is_dead);
+        for (auto& [name, package] : modules.packages)
+            std::erase_if(package.exported_to, is_dead);
+    }
+    std::erase_if(loaders_, [](const auto& entry) { return !entry.first->reached; });
+    named_.remove_if([&](const module_record& module) { return is_dead(&module); });
 }
 
 std::string_view module_graph::keep(std::string_view text) {

@@ -7,7 +7,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
 
-#include <deque>
+#include <list>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -65,6 +65,9 @@ public:
     std::optional<std::string> boot_package_source(std::string_view package);
     std::vector<std::string> boot_packages();
 
+    /// Needs the world stopped.
+    void forget_unloading_loaders();
+
 private:
     struct package_record {
         module_record* module;
@@ -75,6 +78,7 @@ private:
 
     struct loader_modules {
         module_record unnamed;
+        arena texts;
         boost::unordered_flat_set<std::string_view> names;
         boost::unordered_flat_map<std::string_view, package_record> packages; ///< Of named modules.
     };
@@ -85,7 +89,7 @@ private:
     std::mutex mutex_;
     arena texts_;
     module_record java_base_{.name = "java.base"};
-    std::deque<module_record> named_;
+    std::list<module_record> named_;
     std::map<const class_loader*, loader_modules> loaders_;
     boost::unordered_flat_map<std::string_view, std::string_view> boot_sources_;
 };

@@ -45,7 +45,7 @@ private:
         if (!parsed)
             FAIL(parsed.error().message);
         class_.file = *parsed;
-        class_.loader = &loader_;
+        class_.home = class_.loader = &loader_;
         const classfile::member only = *class_.file.methods.begin();
         method_.holder = &class_;
         method_.descriptor_text = only.descriptor.data();

@@ -84,19 +84,19 @@ private:
     }
 
     static const liveness& compute(register_code& code) {
-        class_loader& loader = *code.owner->holder->loader;
-        const std::scoped_lock lock(loader.mutex);
+        class_home& home = *code.owner->holder->home;
+        const std::scoped_lock lock(home.mutex);
         if (const liveness* known = code.live_slots.load(std::memory_order_relaxed))
             return *known;
 
         std::size_t rows = code.instructions.size();
         std::span<std::uint32_t> numbers;
         if (width(code) > max_dense_cells) {
-            numbers = loader.metadata.make_array<std::uint32_t>(rows);
+            numbers = home.metadata.make_array<std::uint32_t>(rows);
             rows = number_rows(code, numbers);
         }
-        cell* cells = loader.metadata.make_array<cell>(rows * width(code)).data();
-        auto* made = loader.metadata.make<liveness>(code, cells, numbers.data());
+        cell* cells = home.metadata.make_array<cell>(rows * width(code)).data();
+        auto* made = home.metadata.make<liveness>(code, cells, numbers.data());
         while (made->sweep()) {
         }
         code.live_slots.store(made, std::memory_order_release);

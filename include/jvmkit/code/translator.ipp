@@ -24,7 +24,7 @@ register_code* forward_arguments(workspace& work, const method& source, opcode c
     std::iota(arguments.begin(), arguments.end(), 0);
 
     // The result replaces the first argument. That also absorbs a value that a void call's target gives.
-    code_writer out(work, source.holder->loader->metadata, 2);
+    code_writer out(work, source.holder->home->metadata, 2);
     out.emit(call, 0).site = out.make_site(arguments, types, source.type);
     out.emit(source.type == value_type::void_ ? opcode::return_void : opcode::return_value, 0);
     out.place(0);
@@ -48,11 +48,11 @@ register_code* make_code(workspace& work, method& source) {
 result<register_code*> translate(method& source, std::int32_t initial_fuel) {
     if (register_code* code = source.code.load(std::memory_order_acquire))
         return code;
-    const std::scoped_lock lock(source.holder->loader->mutex);
+    const std::scoped_lock lock(source.holder->home->mutex);
     if (register_code* code = source.code.load(std::memory_order_relaxed))
         return code;
 
-    // An attempt takes memory from the loader, so a fault is kept: in `native_data`, which plain bytecode does not use.
+    // An attempt takes memory from the arena, so a fault is kept: in `native_data`, which plain bytecode does not use.
     const bool is_plain = source.intrinsic_id == intrinsic::none && source.native == nullptr;
     if (is_plain && source.native_data != nullptr)
         return failure{static_cast<const char*>(source.native_data.load())};

@@ -60,6 +60,8 @@ public:
     virtual void register_finalizer(java_thread& thread, reference object) = 0;
     /// Runs with the world stopped, and may not allocate.
     virtual void collection_finished(java_thread& thread) = 0;
+    /// Runs with the world stopped, just before the loaders that are not `reached` are destroyed.
+    virtual void forget_unloading_loaders() {}
     /// An allocation has failed, and an `OutOfMemoryError` with this message comes next. Reaches no safepoint.
     virtual void allocation_failed(java_thread&, std::string_view /*message*/) {}
 

@@ -62,6 +62,12 @@ public:
     /// lock held; may stop the world.
     virtual void hierarchy_changed(java_thread& thread) = 0;
 
+    // Class unloading; the world is stopped.
+    /// Sets `class_home::reached` for all that running code and unfinished compilations rely on.
+    virtual void reach_classes() = 0;
+    /// Drops all code and records that involve a class that `is_unloading`.
+    virtual void forget_unloading_classes() = 0;
+
     /// Names the compiled method that holds `pc`, for crash reports; null if none does.
     virtual const method* method_at(const void* pc) const = 0;
     /// Ends background work. Compiled code stays valid.

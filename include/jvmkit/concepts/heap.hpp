@@ -31,6 +31,14 @@ public:
     virtual void visit_roots(root_visitor visit) = 0;
     /// Slots that keep nothing alive. The collector nulls one when its object is not even finalizer-reachable.
     virtual void visit_weak_roots(root_visitor visit) = 0;
+    /// A trace of the whole heap may start with this instead of `visit_roots`, and then unloads classes. It must set
+    /// `class_home::reached` for the class of each object, and for the class that each mirror reflects.
+    virtual void visit_strong_roots(root_visitor visit) { visit_roots(visit); }
+    /// Such a trace repeats this, and follows what it is given, until that is nothing. From then on `visit_roots`
+    /// leaves out the roots of the classes that were not reached.
+    virtual bool visit_reached_classes(function_ref<bool(reference)> /*is_live*/, root_visitor /*visit*/) {
+        return false;
+    }
     /// The last step of a collection. The heap is usable again, but nothing may be allocated.
     virtual void collection_finished() = 0;
 

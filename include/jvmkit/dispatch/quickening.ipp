@@ -135,13 +135,15 @@ opcode dispatching_opcode(const method& resolved) {
 /// Keeps the first outcome of linking a site, for every thread (JVMS 5.4.3.6). A null target means that `object` is
 /// the error.
 void record_outcome(const unresolved_site& site, const method* target, reference object) {
-    class_loader& loader = *site.holder.loader;
+    class_home& home = *site.holder.home;
     call_site& call = *site.at.site;
-    const std::scoped_lock lock(loader.mutex);
+    const std::scoped_lock lock(home.mutex);
     if (call.target != 0 || call.appendix != 0)
         return;
     if (object)
-        call.appendix = id_of(loader.roots.acquire(object)) | (target == nullptr ? failed_bit : 0);
+        call.appendix = id_of(home.roots.acquire(object)) | (target == nullptr ? failed_bit : 0);
+    if (target != nullptr)
+        home.depend_on(*target->holder);
     call.target = id_of(target);
 }
 
@@ -159,6 +161,7 @@ position link_through_library(const unresolved_site& site, function_ref<linked_c
         return follow_outcome(site);
     const linked_call linked = link();
     const rooted appendix(thread, linked.invoker != nullptr ? linked.appendix : reference{});
+    const rooted invoker_class(thread, linked.invoker != nullptr ? *linked.invoker->holder->mirror : reference{});
     if (linked.invoker != nullptr && initialize_class(thread, *linked.invoker->holder))
         record_outcome(site, linked.invoker, *appendix);
     else if (is_pending(thread, "java/lang/LinkageError"))

@@ -55,6 +55,7 @@ public:
     }
 
     // The `trace_plan`.
+    static constexpr bool unloads_classes = true;
     static bool covers(address) { return true; }
     bool is_live(address body) const {
         return movable_.contains(body) ? marks_.is_marked(body) : large_.is_marked(body);

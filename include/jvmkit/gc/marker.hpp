@@ -21,6 +21,7 @@ public:
     }
 
     // The `trace_plan`.
+    static constexpr bool unloads_classes = true;
     static bool covers(address) { return true; }
     bool is_live(address body) const { return is_small(body) ? small_.is_marked(body) : large_.is_marked(body); }
     JVMKIT_INLINE address reach(reference object, address body, auto&& scan) {

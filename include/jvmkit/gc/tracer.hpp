@@ -1,6 +1,7 @@
 #pragma once
 
 #include <jvmkit/gc/weak_references.hpp>
+#include <jvmkit/model/class_home.hpp>
 
 namespace jvmkit {
 
@@ -13,6 +14,8 @@ namespace jvmkit {
 /// - `is_live(body)` tells whether an object was reached, or is not covered.
 /// - `note(slot, body)` is told of each reference in the heap to a covered object, once that is where it stays. It is
 ///   the place to rebuild a remembered set.
+///
+/// A plan that covers the whole heap may declare `static constexpr bool unloads_classes = true`.
 template <class Plan, class Slot = narrow_reference>
 concept trace_plan =
     requires(Plan& plan, reference object, address body, Slot* slot, void (&scan)(const java_class&, address)) {
@@ -37,12 +40,8 @@ public:
 
     /// Traces from the roots and from what was pushed, then settles weak references and weak roots.
     void run() {
-        host_.visit_roots([&](std::span<reference> roots) {
-            for (reference& root : roots)
-                if (root && plan_.covers(Model::resolve(root)))
-                    visit(root);
-            drain();
-        });
+        const auto visitor = [this](std::span<reference> roots) { follow(roots); };
+        unloads_classes ? host_.visit_strong_roots(visitor) : host_.visit_roots(visitor);
         drain();
         weak_.process(*this);
     }
@@ -61,17 +60,10 @@ public:
     }
 
     /// Follows all that is queued, and all that it leads to.
-    [[gnu::noinline, gnu::flatten]] void drain() {
-        std::array<slot_type*, Lookahead> waiting{};
-        for (std::size_t entered = 0, left = 0;;) {
-            while (entered - left < Lookahead && !slots_.empty()) {
-                waiting[entered++ % Lookahead] = slots_.back();
-                slots_.pop_back();
-            }
-            if (entered != left)
-                visit(waiting[left++ % Lookahead]);
-            else if (!resume_row())
-                return;
+    void drain() {
+        drain_slots();
+        while (unloads_classes && host_.visit_reached_classes([this](reference object) { return is_live(object); },
+                                                              [this](std::span<reference> roots) { follow(roots); })) {
         }
     }
 
@@ -91,6 +83,34 @@ public:
 private:
     /// A long row of slots is queued this many at a time, which keeps the stack short and the prefetches timely.
     static constexpr std::size_t row_step = 64;
+    static constexpr bool unloads_classes = requires { requires Plan::unloads_classes; };
+
+    void follow(std::span<reference> roots) {
+        for (reference& root : roots)
+            if (root && plan_.covers(Model::resolve(root)))
+                visit(root);
+        drain_slots();
+    }
+
+    [[gnu::noinline, gnu::flatten]] void drain_slots() {
+        std::array<slot_type*, Lookahead> waiting{};
+        for (std::size_t entered = 0, left = 0;;) {
+            while (entered - left < Lookahead && !slots_.empty()) {
+                waiting[entered++ % Lookahead] = slots_.back();
+                slots_.pop_back();
+            }
+            if (entered != left)
+                visit(waiting[left++ % Lookahead]);
+            else if (!resume_row())
+                return;
+        }
+    }
+
+    /// A heap without a runtime has classes without homes.
+    JVMKIT_INLINE static void reach_home(const java_class* type) {
+        if (type != nullptr && type->home != nullptr && !type->home->reached) [[unlikely]]
+            type->home->reached = true;
+    }
 
     JVMKIT_INLINE address reach(reference object, address body) {
         return plan_.reach(object, body,
@@ -98,6 +118,8 @@ private:
     }
 
     JVMKIT_INLINE void scan(const java_class& type, address body) {
+        if constexpr (unloads_classes)
+            reach_home(&type);
         // Backwards, so that the first field is followed first: that is how programs tend to build and to read.
         const std::span<const std::uint32_t> offsets = type.reference_offsets;
         for (std::size_t i = offsets.size(); i-- > 0;)
@@ -107,6 +129,8 @@ private:
     }
 
     [[gnu::noinline]] void scan_special(const java_class& type, address body) {
+        if (unloads_classes && type.kind == object_kind::mirror)
+            reach_home(field_at<const java_class*>(body, layout::mirror_class_offset));
         if (type.kind != object_kind::weak_holder)
             return push_row(slot_row<slot_type>(type, body));
         slot_type* const slot = slot_at<slot_type>(body, referent_offset_);

@@ -11,6 +11,7 @@
 
 namespace jvmkit {
 
+class class_home;
 class class_loader;
 
 /// How a class's instances are sized and traced.
@@ -36,7 +37,7 @@ struct interface_cache {
     std::atomic<word>* entries() { return reinterpret_cast<std::atomic<word>*>(this + 1); }
 };
 
-/// A loaded class, interface, array class or primitive type. It lives in its loader's arena, owns nothing outside it,
+/// A loaded class, interface, array class or primitive type. It lives in its home's arena, owns nothing outside it,
 /// and is followed in memory by its vtable. A class without a file has an empty one.
 struct java_class {
     static constexpr std::uint8_t display_size = 8;
@@ -48,6 +49,7 @@ struct java_class {
     value_type element_type = value_type::void_;
     std::uint32_t instance_size = 0;                  ///< Aligned; not for arrays.
     std::span<const std::uint32_t> reference_offsets; ///< Ascending, inherited ones included.
+    class_home* home = nullptr;
 
     // What type checks and calls read.
     /// Superclasses by depth, ending with the class itself. Arrays follow Java's covariance: `String[]` has `Object`,

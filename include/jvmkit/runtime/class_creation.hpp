@@ -7,8 +7,9 @@
 
 namespace jvmkit {
 
-/// A class with no name or members, and room for its vtable. Needs the loader's mutex.
-java_class& allocate_class(runtime& vm, class_loader& loader, java_class* super, std::uint32_t vtable_length);
+/// A class with no name or members, and room for its vtable. Needs the home's mutex.
+java_class& allocate_class(runtime& vm, class_loader& loader, class_home& home, java_class* super,
+                           std::uint32_t vtable_length);
 
 /// Needs `java.lang.Class`, and the class's statics laid out.
 bool create_mirror(java_thread& thread, java_class& type, const rooted* protection_domain = nullptr);

@@ -18,8 +18,9 @@ using display = decltype(java_class::display);
 
 /// An array class or a primitive type. It has the module of `relative`, and is as public.
 java_class& allocate_fileless_class(runtime& vm, const java_class& relative, java_class* super, std::string_view name) {
-    java_class& type = allocate_class(vm, *relative.loader, super, super != nullptr ? super->vtable_length : 0);
-    type.name = type.loader->metadata.copy(name);
+    java_class& type =
+        allocate_class(vm, *relative.loader, *relative.home, super, super != nullptr ? super->vtable_length : 0);
+    type.name = type.home->metadata.copy(name);
     type.flags.bits = (relative.flags.bits & access_flags::public_) | access_flags::abstract | access_flags::final_;
     type.module = relative.module;
     type.state = class_state::initialized;
@@ -57,8 +58,8 @@ java_class& build_array_class(runtime& vm, java_class& component, const display&
     else
         name += classfile::descriptor_of(component.name);
 
-    const std::lock_guard lock(component.loader->mutex);
-    arena& memory = component.loader->metadata;
+    const std::lock_guard lock(component.home->mutex);
+    arena& memory = component.home->metadata;
     java_class& type = allocate_fileless_class(vm, component, vm.core.object, name);
     describe_elements(vm, type, component);
     std::copy_n(type.super->vtable(), type.vtable_length, type.vtable());
@@ -73,14 +74,16 @@ java_class& build_array_class(runtime& vm, java_class& component, const display&
 
 } // namespace
 
-java_class& allocate_class(runtime& vm, class_loader& loader, java_class* super, std::uint32_t vtable_length) {
-    void* block = loader.metadata.allocate(sizeof(java_class) + vtable_length * sizeof(method*), alignof(java_class));
+java_class& allocate_class(runtime& vm, class_loader& loader, class_home& home, java_class* super,
+                           std::uint32_t vtable_length) {
+    void* block = home.metadata.allocate(sizeof(java_class) + vtable_length * sizeof(method*), alignof(java_class));
     java_class& type = *::new (block) java_class;
     type.loader = &loader;
+    type.home = &home;
     type.super = super;
     type.vtable_length = vtable_length;
     type.selections.store(vm.classes->no_selections(), std::memory_order_relaxed);
-    type.mirror = loader.roots.acquire({});
+    type.mirror = home.roots.acquire({});
     return type;
 }
 

@@ -56,11 +56,23 @@ bool permits(const java_class& super, const java_class& type) {
 class class_definer {
 public:
     class_definer(java_thread& thread, class_loader& loader, const class_definition& definition)
-        : thread_(thread), vm_(*thread.vm), loader_(loader), definition_(definition) {}
+        : thread_(thread),
+          vm_(*thread.vm),
+          loader_(loader),
+          home_(definition.weak ? vm_.classes->add_hidden_home() : loader),
+          definition_(definition) {}
+    ~class_definer() {
+        if (definition_.weak)
+            home_.pinned = false;
+    }
+    class_definer(const class_definer&) = delete;
+    class_definer& operator=(const class_definer&) = delete;
 
     java_class* define() {
         if (java_class* earlier = definition_.hidden ? nullptr : find_loaded_class(loader_, definition_.name))
             return lose_to(*earlier);
+        if (!home_.permanent && vm_.classes->wants_collection(definition_.bytes.size()))
+            vm_.heap->collect(thread_, "Metadata GC Threshold");
         if (!check_native_stack(thread_) || !parse() || !check_name() || !load_supertypes())
             return nullptr;
 
@@ -73,6 +85,8 @@ public:
             return nullptr;
         if (vm_.core.class_ != nullptr && !create_mirror(thread_, type, definition_.protection_domain))
             return nullptr;
+        if (type.hidden)
+            home_.depend_on(*type.nest_host);
         extend_hierarchy(type, plan);
         return publish(type);
     }
@@ -92,8 +106,8 @@ private:
         if (!definition_.name.empty())
             options.name = definition_.name;
 
-        std::unique_lock lock(loader_.mutex);
-        arena& memory = loader_.metadata;
+        std::unique_lock lock(home_.mutex);
+        arena& memory = home_.metadata;
         const auto parsed = classfile::parse(memory.copy(definition_.bytes), memory, options);
         if (!parsed) {
             lock.unlock();
@@ -166,9 +180,9 @@ private:
     java_class& build(const vtable_plan& plan) {
         const auto injected =
             loader_.is_boot() ? vm_.library.injected_fields(name_) : std::span<const injected_field>();
-        const std::lock_guard lock(loader_.mutex);
-        arena& memory = loader_.metadata;
-        java_class& type = allocate_class(vm_, loader_, super_, plan.length());
+        const std::lock_guard lock(home_.mutex);
+        arena& memory = home_.metadata;
+        java_class& type = allocate_class(vm_, loader_, home_, super_, plan.length());
         type.file = file_;
         type.flags = file_.flags;
         type.hidden = definition_.hidden;
@@ -228,8 +242,8 @@ private:
     void prepare(java_class& type) const {
         vm_.library.prepare(type, definition_.trust_annotations || loader_.trusted);
         if (type.kind == object_kind::weak_holder) {
-            const std::lock_guard lock(loader_.mutex);
-            stop_tracing(loader_.metadata, type, vm_.weak_layout.referent);
+            const std::lock_guard lock(home_.mutex);
+            stop_tracing(home_.metadata, type, vm_.weak_layout.referent);
         }
     }
 
@@ -318,6 +332,7 @@ private:
     java_thread& thread_;
     runtime& vm_;
     class_loader& loader_;
+    class_home& home_;
     const class_definition& definition_;
 
     classfile::class_file file_;

@@ -6,7 +6,7 @@
 
 #include <chrono>
 #include <condition_variable>
-#include <deque>
+#include <list>
 #include <string>
 #include <vector>
 
@@ -28,7 +28,10 @@ public:
     explicit class_registry(runtime& vm);
 
     class_loader& boot_loader() { return boot_loader_; }
+    /// The loader is permanent until its maker says otherwise.
     class_loader& add_loader(reference object);
+    /// For one weak hidden class. It starts pinned.
+    class_home& add_hidden_home();
 
     /// Lists a class that is ready for use.
     void add_class(java_class& type);
@@ -38,14 +41,21 @@ public:
     bool begin(const unfinished_definition& definition);
     void end(const unfinished_definition& definition);
 
-    /// The method that no class file declares and that `key` stands for. `make` builds it if it is new.
-    method& synthetic_method(const std::string& key, function_ref<method&(arena&)> make);
-
     /// The `java_class::selections` of a class that has selected nothing. It is never written to.
     interface_cache* no_selections() { return &no_selections_.header; }
 
-    /// Needs the world stopped.
+    // The collector's side; see `heap_host`. These need the world stopped.
     void visit_roots(root_visitor visit);
+    void start_tracing();
+    bool visit_reached(function_ref<bool(reference)> is_live, root_visitor visit);
+    void unload_unreached();
+
+    /// Notes a class file's size, for a class that can be unloaded. True if there have been enough to collect for.
+    bool wants_collection(std::size_t added);
+
+    /// While this is not zero, nothing is unloaded.
+    std::atomic<unsigned> deferrals = 0;
+    std::atomic<std::uint64_t> unloaded_count = 0;
 
     const std::chrono::steady_clock::time_point created = std::chrono::steady_clock::now();
     std::atomic<std::uint32_t> next_interface_number = 0;
@@ -60,7 +70,9 @@ public:
     std::condition_variable initialization_ended;
 
 private:
-    std::pmr::memory_resource& memory_;
+    void for_each_home(function_ref<void(class_home&)> visit);
+
+    runtime& vm_;
     class_loader boot_loader_;
     struct {
         interface_cache header;
@@ -68,11 +80,27 @@ private:
     } no_selections_;
 
     std::mutex mutex_;
-    std::deque<class_loader> java_loaders_;
+    std::list<class_loader> java_loaders_;
+    std::list<class_home> hidden_homes_;
     std::vector<java_class*> classes_;
     std::vector<unfinished_definition> unfinished_;
-    arena synthetic_memory_;
-    boost::unordered_flat_map<std::string, method*> synthetic_methods_;
+    std::size_t growth_ = 0;
+    bool is_traced_ = false;
+};
+
+/// The method that no class file declares and that `key` stands for in `home`. `make` builds it if it is new.
+method& synthetic_method(class_home& home, const std::string& key, function_ref<method&(arena&)> make);
+
+/// Keeps every class for a scope, in which C++ holds methods that no frame of its own thread does.
+class unloading_deferred {
+public:
+    explicit unloading_deferred(runtime& vm) : registry_(*vm.classes) { ++registry_.deferrals; }
+    ~unloading_deferred() { --registry_.deferrals; }
+    unloading_deferred(const unloading_deferred&) = delete;
+    unloading_deferred& operator=(const unloading_deferred&) = delete;
+
+private:
+    class_registry& registry_;
 };
 
 } // namespace jvmkit

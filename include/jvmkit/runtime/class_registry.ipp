@@ -4,16 +4,23 @@
 
 namespace jvmkit {
 
-class_registry::class_registry(runtime& vm)
-    : memory_(vm.metadata_memory), boot_loader_(memory_), synthetic_memory_(&memory_) {
+class_registry::class_registry(runtime& vm) : vm_(vm), boot_loader_(vm.metadata_memory) {
     boot_loader_.trusted = true;
 }
 
 class_loader& class_registry::add_loader(reference object) {
     const std::lock_guard lock(mutex_);
-    class_loader& loader = java_loaders_.emplace_back(memory_);
+    class_loader& loader = java_loaders_.emplace_back(vm_.metadata_memory);
     loader.object = loader.roots.acquire(object);
     return loader;
+}
+
+class_home& class_registry::add_hidden_home() {
+    const std::lock_guard lock(mutex_);
+    class_home& home = hidden_homes_.emplace_back(vm_.metadata_memory);
+    home.permanent = false;
+    home.pinned = true;
+    return home;
 }
 
 void class_registry::add_class(java_class& type) {
@@ -43,18 +50,12 @@ void class_registry::end(const unfinished_definition& definition) {
     std::erase(unfinished_, definition);
 }
 
-method& class_registry::synthetic_method(const std::string& key, function_ref<method&(arena&)> make) {
-    const std::lock_guard lock(mutex_);
-    method*& known = synthetic_methods_[key];
+method& synthetic_method(class_home& home, const std::string& key, function_ref<method&(arena&)> make) {
+    const std::lock_guard lock(home.mutex);
+    method*& known = home.synthetic_methods[key];
     if (known == nullptr)
-        known = &make(synthetic_memory_);
+        known = &make(home.metadata);
     return *known;
-}
-
-void class_registry::visit_roots(root_visitor visit) {
-    boot_loader_.roots.visit(visit);
-    for (class_loader& loader : java_loaders_)
-        loader.roots.visit(visit);
 }
 
 } // namespace jvmkit

@@ -115,7 +115,7 @@ bool initialize_class_slowly(java_thread& thread, java_class& type) {
     const bool succeeded =
         set_constant_values(thread, type) && initialize_supertypes(thread, type) && run_initializer(thread, type);
     if (!succeeded)
-        type.initialization_error = type.loader->roots.acquire(thread.exception);
+        type.initialization_error = type.home->roots.acquire(thread.exception);
     finish(thread, type, succeeded ? class_state::initialized : class_state::erroneous);
     return succeeded;
 }

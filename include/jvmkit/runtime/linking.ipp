@@ -58,7 +58,7 @@ bool stands_rejected(java_thread& thread, java_class& type) {
     if (type.initialization_error != nullptr)
         thread.exception = *type.initialization_error;
     else if (thread.failed())
-        type.initialization_error = type.loader->roots.acquire(thread.exception);
+        type.initialization_error = type.home->roots.acquire(thread.exception);
     return thread.failed();
 }
 

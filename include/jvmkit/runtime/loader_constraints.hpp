@@ -3,9 +3,8 @@
 #include <jvmkit/model/class_loader.hpp>
 #include <jvmkit/runtime/runtime.hpp>
 
-#include <boost/container/small_vector.hpp>
-
 #include <string>
+#include <vector>
 
 // Loader constraints (JVMS 5.3.4): where a value passes between the classes of two loaders, both must mean the same
 // class by the name of its type. The verifier and the compiler rely on that.
@@ -19,20 +18,25 @@ public:
     bool impose(std::string_view name, class_loader& first, class_loader& second);
     /// Enters a class in a loader's table, and gives the one that the table then has. Null if a constraint forbids it.
     java_class* record(class_loader& loader, java_class& type);
+    /// Needs the world stopped.
+    void forget_unloading_loaders();
 
 private:
     /// Loaders that agree on a name, and the class that they mean once one of them has loaded it.
     struct agreement {
         java_class* type = nullptr;
-        boost::container::small_vector<const class_loader*, 2> loaders;
+        std::vector<const class_loader*> loaders;
     };
     using agreements = std::vector<agreement>;
+
+    struct name_hash : boost::hash<std::string_view> {
+        using is_transparent = void;
+    };
 
     static agreements::iterator find(agreements& among, const class_loader& loader);
 
     std::mutex mutex_; ///< Taken before a loader's.
-    boost::unordered_flat_map<std::string_view, agreements> by_name_;
-    arena names_;
+    boost::unordered_flat_map<std::string, agreements, name_hash, std::equal_to<>> by_name_;
 };
 
 /// Makes `loader` know a class by its name, unless it has one already, and gives the one that stands. Null, with a

@@ -66,7 +66,7 @@ bool loader_constraints::impose(std::string_view name, class_loader& first, clas
         return first_type == second_type;
 
     const auto known = by_name_.find(name);
-    agreements& all = known != by_name_.end() ? known->second : by_name_[names_.copy(name)];
+    agreements& all = known != by_name_.end() ? known->second : by_name_[std::string(name)];
     for (const auto& [loader, type] : {std::pair{&first, first_type}, std::pair{&second, second_type}})
         if (find(all, *loader) == all.end())
             all.push_back({type, {loader}});
@@ -90,7 +90,22 @@ java_class* loader_constraints::record(class_loader& loader, java_class& type) {
                 return nullptr;
             bound->type = &type;
         }
-    return loader.classes.try_emplace(type.name, &type).first->second;
+    const auto [entry, is_new] = loader.classes.try_emplace(type.name, &type);
+    if (is_new)
+        loader.depend_on(type);
+    return entry->second;
+}
+
+void loader_constraints::forget_unloading_loaders() {
+    for (auto& [name, all] : by_name_) {
+        for (agreement& each : all) {
+            std::erase_if(each.loaders, [](const class_loader* loader) { return !loader->reached; });
+            if (each.type != nullptr && is_unloading(*each.type))
+                each.type = nullptr;
+        }
+        std::erase_if(all, [](const agreement& each) { return each.loaders.size() < 2; });
+    }
+    boost::unordered::erase_if(by_name_, [](const auto& entry) { return entry.second.empty(); });
 }
 
 java_class* record_class(java_thread& thread, class_loader& loader, java_class& type) {

@@ -33,6 +33,7 @@ struct class_definition {
     const rooted* protection_domain = nullptr;
     java_class* nest_host = nullptr; ///< For a hidden class that joins a nest.
     bool hidden = false;
+    bool weak = false;              ///< For a hidden class that may be unloaded before its loader.
     bool trusted = false;           ///< It comes with the JDK: the costly format checks are skipped.
     bool trust_annotations = false; ///< Implied by a trusted loader.
     bool tolerate_race = false;     ///< If another thread defined the name first, give that class instead of an error.

@@ -82,7 +82,7 @@ method* find_polymorphic_method(java_class& type, std::string_view name) {
 
 method& polymorphic_instance(runtime& vm, method& generic, std::string_view descriptor) {
     const std::string erased = erased_descriptor(classfile::method_descriptor(descriptor));
-    return vm.classes->synthetic_method(std::string(generic.name()) + erased, [&](arena& memory) -> method& {
+    return synthetic_method(*generic.holder->home, std::string(generic.name()) + erased, [&](arena& memory) -> method& {
         access_flags flags = generic.flags;
         flags.bits &= ~(access_flags::native | access_flags::varargs);
         method& made = make_synthetic_method(vm, memory, *generic.holder, {generic.name(), memory.copy(erased)}, flags);

@@ -34,7 +34,7 @@ bucket& bucket_of(java_thread& thread, reference object) {
     return thread.vm->monitors->bucket_for(static_cast<std::uint32_t>(identity_hash(thread, object)));
 }
 
-auto find_waiter(monitor_table::queue& queue, monitor_table::queue::iterator from, reference object) {
+auto find_waiter(monitor_table::queue& queue, const monitor_table::queue::iterator& from, reference object) {
     return std::find_if(from, queue.end(), [&](const monitor_waiter& waiter) { return *waiter.object == object; });
 }
 

@@ -26,12 +26,12 @@ Target* resolve_once(java_thread& thread, java_class& referrer, std::uint16_t in
         if (ours == 0) {
             if (!is_pending(thread, "java/lang/LinkageError"))
                 return nullptr;
-            ours = id_of(referrer.loader->roots.acquire(take_exception(thread))) | failed_bit;
+            ours = id_of(referrer.home->roots.acquire(take_exception(thread))) | failed_bit;
         }
         if (entry.compare_exchange_strong(outcome, ours))
             outcome = ours;
         else if (std::is_same_v<Target, reference> || (ours & failed_bit) != 0)
-            referrer.loader->roots.release(from_id<reference>(ours & ~failed_bit));
+            referrer.home->roots.release(from_id<reference>(ours & ~failed_bit));
     }
     if ((outcome & failed_bit) == 0)
         return from_id<Target>(outcome);
@@ -110,7 +110,7 @@ method* link_method_reference(java_thread& thread, java_class& referrer, const c
 reference* resolve_object(java_thread& thread, java_class& referrer, std::uint16_t index, auto make) {
     return resolve_once<reference>(thread, referrer, index, [&]() -> reference* {
         const reference value = make();
-        return thread.failed() ? nullptr : referrer.loader->roots.acquire(value);
+        return thread.failed() ? nullptr : referrer.home->roots.acquire(value);
     });
 }
 

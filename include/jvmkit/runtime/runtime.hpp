@@ -54,6 +54,8 @@ public:
     void for_each_thread(function_ref<void(java_thread&)> visit) final;
     void visit_roots(root_visitor visit) final;
     void visit_weak_roots(root_visitor visit) final;
+    void visit_strong_roots(root_visitor visit) final;
+    bool visit_reached_classes(function_ref<bool(reference)> is_live, root_visitor visit) final;
     void collection_finished() final;
 
     const vm_options options;

@@ -28,6 +28,14 @@ void visit_thread_roots(java_thread& thread, root_visitor visit) {
     visit_stack_roots(thread, visit);
 }
 
+/// The roots that belong to no class.
+void visit_unowned_roots(runtime& vm, root_visitor visit) {
+    for (java_thread* thread : vm.threads->all())
+        visit_thread_roots(*thread, visit);
+    visit({&vm.pending_references, 1});
+    vm.global_roots.visit(visit);
+}
+
 } // namespace
 
 runtime::runtime(const vm_options& options, class_library& library)
@@ -54,11 +62,17 @@ void runtime::for_each_thread(function_ref<void(java_thread&)> visit) {
 }
 
 void runtime::visit_roots(root_visitor visit) {
-    for (java_thread* thread : threads->all())
-        visit_thread_roots(*thread, visit);
-    visit({&pending_references, 1});
-    global_roots.visit(visit);
+    visit_unowned_roots(*this, visit);
     classes->visit_roots(visit);
+}
+
+void runtime::visit_strong_roots(root_visitor visit) {
+    classes->start_tracing();
+    visit_unowned_roots(*this, visit);
+}
+
+bool runtime::visit_reached_classes(function_ref<bool(reference)> is_live, root_visitor visit) {
+    return classes->visit_reached(is_live, visit);
 }
 
 void runtime::visit_weak_roots(root_visitor visit) {
@@ -70,6 +84,7 @@ void runtime::collection_finished() {
     using namespace std::chrono;
     soft_clock = duration_cast<milliseconds>(steady_clock::now() - start_time).count();
     strings->tidy();
+    classes->unload_unreached();
     library.collection_finished(threads->stopper());
 }
 

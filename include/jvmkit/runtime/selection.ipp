@@ -13,6 +13,12 @@
 namespace jvmkit {
 namespace {
 
+/// A method made by `inherited_by_interface` keeps it in `native_data`, for which abstract methods have no other use.
+const java_class& required_interface(const method& resolved) {
+    const void* named = resolved.flags.is_abstract() ? resolved.native_data.load(std::memory_order_relaxed) : nullptr;
+    return named != nullptr ? *static_cast<const java_class*>(named) : *resolved.holder;
+}
+
 // Failure.
 
 struct selection_error {
@@ -29,7 +35,7 @@ slot throw_selection_error(java_thread& thread, method& self, const slot*) {
 /// A method that is called like `resolved`, and throws.
 method& failing_method(runtime& vm, const method& resolved, std::string_view error_class, const std::string& message) {
     const std::string key = fmt::format("{} {}", id_of(&resolved), message);
-    return vm.classes->synthetic_method(key, [&](arena& memory) -> method& {
+    return synthetic_method(*required_interface(resolved).home, key, [&](arena& memory) -> method& {
         method& made = make_synthetic_method(vm, memory, *resolved.holder, resolved,
                                              {access_flags::public_ | access_flags::final_ | access_flags::native});
         made.native_data = memory.make<selection_error>(selection_error{error_class, memory.copy(message)});
@@ -59,12 +65,6 @@ method& select_default(runtime& vm, const java_class& type, const method& resolv
     for (const method* candidate : defaults)
         message += fmt::format(" {}.{}", candidate->holder->name, candidate->name());
     return failing_method(vm, resolved, "java/lang/IncompatibleClassChangeError", message);
-}
-
-/// A method made by `inherited_by_interface` keeps it in `native_data`, for which abstract methods have no other use.
-const java_class& required_interface(const method& resolved) {
-    const void* named = resolved.flags.is_abstract() ? resolved.native_data.load(std::memory_order_relaxed) : nullptr;
-    return named != nullptr ? *static_cast<const java_class*>(named) : *resolved.holder;
 }
 
 method& select_implementation(runtime& vm, const java_class& receiver, method& resolved) {
@@ -134,7 +134,7 @@ interface_cache& grown(arena& memory, interface_cache& cache, word added) {
 }
 
 void remember(java_class& receiver, const method& resolved, const method& selected) {
-    const std::lock_guard lock(receiver.loader->mutex);
+    const std::lock_guard lock(receiver.home->mutex);
     if (find_cached(receiver, resolved) != nullptr)
         return;
     const word entry = word{id_of(&selected)} << 32U | id_of(&resolved);
@@ -142,7 +142,7 @@ void remember(java_class& receiver, const method& resolved, const method& select
     if (has_room(cache, entry))
         insert(cache, entry);
     else
-        receiver.selections.store(&grown(receiver.loader->metadata, cache, entry), std::memory_order_release);
+        receiver.selections.store(&grown(receiver.home->metadata, cache, entry), std::memory_order_release);
 }
 
 } // namespace
@@ -155,7 +155,9 @@ method& select_method(runtime& vm, java_class& receiver, method& resolved) {
     if (method* cached = find_cached(receiver, resolved))
         return *cached;
     method& selected = select_implementation(vm, receiver, resolved);
-    remember(receiver, resolved, selected);
+    // An interface that the receiver does not implement may be unloaded before it.
+    if (is_subtype(receiver, required_interface(resolved)))
+        remember(receiver, resolved, selected);
     return selected;
 }
 
@@ -174,7 +176,7 @@ method& select_special(runtime& vm, java_class& caller, java_class& named, metho
 
 method& inherited_by_interface(runtime& vm, java_class& named, method& resolved) {
     const std::string key = fmt::format("{} in {}", id_of(&resolved), id_of(&named));
-    return vm.classes->synthetic_method(key, [&](arena& memory) -> method& {
+    return synthetic_method(*named.home, key, [&](arena& memory) -> method& {
         method& made = make_synthetic_method(vm, memory, resolved.holder->is_interface() ? *resolved.holder : named,
                                              resolved, {access_flags::public_ | access_flags::abstract});
         made.selector = vm.classes->next_selector++;

@@ -92,6 +92,7 @@ method* parser::bind_statically(method& resolved, const node* receiver) {
 }
 
 void parser::call_selected(open_paths& results, method& resolved, arguments passed, const call_site* profile) {
+    job_.rely_on(*resolved.holder);
     if (method* bound = bind_statically(resolved, passed.front()))
         return call_known(results, *bound, passed);
     if (profile != nullptr)
@@ -113,6 +114,7 @@ void parser::call_profiled_receivers(open_paths& results, method& resolved, argu
     float remaining = others;
     for (std::size_t i = 0; i < profile.receivers.size(); ++i)
         if (auto* type = from_id<java_class>(profile.receivers[i].load(std::memory_order_relaxed))) {
+            job_.rely_on(*type);
             seen.push_back({type, static_cast<float>(profile.receiver_counts[i].load(std::memory_order_relaxed)) + 1});
             remaining += seen.back().count;
         }
@@ -172,6 +174,7 @@ void parser::call_member(open_paths& results, arguments passed, bool is_virtual)
 }
 
 void parser::call_known(open_paths& results, method& target, arguments passed) {
+    job_.rely_on(*target.holder);
     if (target.intrinsic_id != intrinsic::none && parse_intrinsic(results, target, passed))
         return;
     if (!should_inline(ir, *scope_, *current, target, passed))

@@ -50,6 +50,7 @@ scope::scope(register_code& parsed, std::uint32_t entry, scope* inlined_into)
 }
 
 void parser::run() {
+    job_.rely_on(*ir.subject.holder);
     enter(ir.new_block());
     parse_method(job_.code, job_.loop_entry.value_or(0), job_.loop_entry ? interpreter_slots() : parameters());
     settle_unknown_types();

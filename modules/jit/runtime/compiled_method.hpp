@@ -50,6 +50,7 @@ struct compiled_method {
     std::vector<patch_site> patches;
     std::vector<reference*> roots;
     std::vector<const std::atomic<bool>*> assumptions;
+    std::vector<class_home*> homes; ///< It goes when any of these does.
 
     /// An assumption has failed: each frame deoptimizes when control comes back to it.
     bool invalidated = false;

@@ -39,7 +39,7 @@ result<compiled_method*> installed_code::install(const request& done, generated_
 
 void installed_code::release(const compiled_method& unused) {
     for (reference* root : unused.roots)
-        vm_.global_roots.release(root);
+        unused.source->owner->holder->home->roots.release(root);
     for (const std::atomic<bool>* assumption : unused.assumptions)
         if (const auto found = dependents_.find(assumption); found != dependents_.end())
             if (std::erase(found->second, &unused); found->second.empty())
@@ -72,19 +72,43 @@ void installed_code::free_retired(java_thread& thread) {
 
     vm_.stop_the_world(thread, [&] {
         boost::unordered_flat_set<const compiled_method*> running;
-        vm_.for_each_thread([&](java_thread& stopped) {
-            for (const activation* frames = stopped.newest; frames != nullptr; frames = frames->previous)
-                if (frames->kind == activation::kinds::compiled)
-                    for (compiled_frame current(cache_, frames->top); current; current = current.caller())
-                        running.insert(&current.code());
-        });
-        const std::lock_guard lock(vm_.hierarchy_mutex);
-        std::erase_if(all_, [&](const std::unique_ptr<compiled_method>& code) {
-            const bool is_unused = tiering_.is_retired(*code) && !running.contains(code.get());
-            if (is_unused)
-                release(*code);
-            return is_unused;
-        });
+        for_each_running([&](const compiled_method& code) { running.insert(&code); });
+        free_if([&](compiled_method& code) { return tiering_.is_retired(code) && !running.contains(&code); });
+    });
+}
+
+void installed_code::reach_running_classes() {
+    for_each_running([](const compiled_method& code) {
+        for (class_home* home : code.homes)
+            home->reached = true;
+    });
+}
+
+void installed_code::free_unloading() {
+    free_if([&](compiled_method& code) {
+        if (std::ranges::all_of(code.homes, &class_home::reached))
+            return false;
+        tiering_.withdraw(code);
+        return true;
+    });
+}
+
+void installed_code::for_each_running(function_ref<void(const compiled_method&)> visit) {
+    vm_.for_each_thread([&](java_thread& stopped) {
+        for (const activation* frames = stopped.newest; frames != nullptr; frames = frames->previous)
+            if (frames->kind == activation::kinds::compiled)
+                for (compiled_frame current(cache_, frames->top); current; current = current.caller())
+                    visit(current.code());
+    });
+}
+
+void installed_code::free_if(function_ref<bool(compiled_method&)> is_unused) {
+    const std::lock_guard lock(vm_.hierarchy_mutex);
+    std::erase_if(all_, [&](const std::unique_ptr<compiled_method>& code) {
+        if (!is_unused(*code))
+            return false;
+        release(*code);
+        return true;
     });
 }
 

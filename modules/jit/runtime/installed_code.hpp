@@ -22,7 +22,13 @@ public:
     void invalidate_broken(java_thread& thread);
     void free_retired(java_thread& thread);
 
+    // These need the world stopped.
+    void reach_running_classes();
+    void free_unloading();
+
 private:
+    void for_each_running(function_ref<void(const compiled_method&)> visit);
+    void free_if(function_ref<bool(compiled_method&)> is_unused);
     void release(const compiled_method& unused);
 
     runtime& vm_;

@@ -51,12 +51,12 @@ jobject describe(java_thread& thread, const heap_usage& usage) {
 }
 
 std::size_t metadata_size(runtime& vm) {
-    boost::unordered_flat_set<class_loader*> loaders;
-    for_each_class(vm, [&](java_class& type) { loaders.insert(type.loader); });
+    boost::unordered_flat_set<class_home*> homes;
+    for_each_class(vm, [&](java_class& type) { homes.insert(type.home); });
     std::size_t size = 0;
-    for (class_loader* loader : loaders) {
-        const std::lock_guard lock{loader->mutex};
-        size += loader->metadata.footprint();
+    for (class_home* home : homes) {
+        const std::lock_guard lock{home->mutex};
+        size += home->metadata.footprint();
     }
     return size;
 }

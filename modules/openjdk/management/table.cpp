@@ -1,6 +1,7 @@
 // JVM_GetManagement: the table of functions behind java.lang.management, and the VM's plain counters.
 
 #include <jni/environment.hpp>
+#include <jvmkit/runtime/class_registry.hpp>
 #include <jvmkit/runtime/exceptions.hpp>
 #include <jvmkit/runtime/thread_registry.hpp>
 #include <openjdk/builtin.hpp>
@@ -75,8 +76,8 @@ jlong read_counter(JNIEnv* env, jobject, counter which) {
     runtime& vm = *scope.thread.vm;
     const auto uptime = std::chrono::steady_clock::now() - vm.start_time;
     switch (which) {
-    case counter::classes_loaded: return count_classes(vm);
-    case counter::classes_unloaded: return 0; // Classes live as long as the VM.
+    case counter::classes_loaded: return count_classes(vm) + static_cast<jlong>(vm.classes->unloaded_count);
+    case counter::classes_unloaded: return static_cast<jlong>(vm.classes->unloaded_count);
     case counter::threads_started: return read_pinned(*vm.threads, &thread_registry::admitted);
     case counter::threads_alive: return count_threads(scope, false);
     case counter::threads_at_peak: return read_pinned(*vm.threads, &thread_registry::peak);

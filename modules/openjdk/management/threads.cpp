@@ -1,4 +1,5 @@
 #include <jni/environment.hpp>
+#include <jvmkit/runtime/class_registry.hpp>
 #include <jvmkit/runtime/stack_walk.hpp>
 #include <openjdk/backtrace.hpp>
 #include <openjdk/java_threads.hpp>
@@ -102,6 +103,7 @@ reference describe_thread(java_thread& thread, const thread_snapshot& snapshot) 
 }
 
 reference describe_threads(java_thread& thread, jlongArray ids, detail wanted) {
+    const unloading_deferred for_the_frames{*thread.vm};
     std::vector<thread_snapshot> snapshots;
     thread.vm->stop_the_world(thread, [&] {
         const lock_graph locks{thread};

@@ -16,7 +16,7 @@ const known_field<reference> class_data{"java/lang/Class", "classData"};
 const known_class builtin_loader{"jdk/internal/loader/BuiltinClassLoader"};
 
 /// The flags of `ClassLoader.defineClass0`.
-enum lookup_flag : jint { nestmate = 0x1, hidden = 0x2, vm_annotations = 0x8 };
+enum lookup_flag : jint { nestmate = 0x1, hidden = 0x2, strong = 0x4, vm_annotations = 0x8 };
 
 jclass local_class(java_thread& thread, const java_class* type) {
     return jni::local<jclass>(thread, thread.failed() ? reference{} : mirror_or_null(type));
@@ -86,6 +86,7 @@ JVMKIT_ENTRY jclass JVM_LookupDefineClass(JNIEnv* env, jclass lookup, const char
     class_definition definition = definition_of(name, bytes, size, domain);
     definition.source = host.name;
     definition.hidden = (flags & hidden) != 0;
+    definition.weak = definition.hidden && (flags & strong) == 0;
     definition.trust_annotations = (flags & vm_annotations) != 0;
     if ((flags & nestmate) != 0)
         definition.nest_host = &nest_host_of(scope, host);
@@ -93,7 +94,8 @@ JVMKIT_ENTRY jclass JVM_LookupDefineClass(JNIEnv* env, jclass lookup, const char
     if (type == nullptr)
         return nullptr;
 
-    class_data.set(scope, *type->mirror, jni::resolve(data));
+    const rooted mirror{scope, *type->mirror};
+    class_data.set(scope, *mirror, jni::resolve(data));
     if (initialize)
         initialize_class(scope, *type);
     else

@@ -1,5 +1,6 @@
 // The natives of java.lang.Thread.
 
+#include <jvmkit/runtime/class_registry.hpp>
 #include <jvmkit/runtime/monitors.hpp>
 #include <jvmkit/runtime/stack_walk.hpp>
 #include <openjdk/backtrace.hpp>
@@ -114,6 +115,7 @@ JVMKIT_ENTRY jobjectArray JVM_GetAllThreads(JNIEnv* env, jclass) {
 JVMKIT_ENTRY jobjectArray JVM_DumpThreads(JNIEnv* env, jclass, jobjectArray threads) {
     const jni::managed_scope scope{env};
     const std::int32_t count = array_length(scope, jni::resolve(threads));
+    const unloading_deferred for_the_frames{*scope.thread.vm};
     std::vector<std::optional<std::vector<stack_frame>>> stacks(count);
     scope.thread.vm->stop_the_world(scope, [&] {
         for (std::int32_t i = 0; i < count; ++i) {

@@ -32,8 +32,34 @@ struct backtrace_entry {
 static_assert(sizeof(backtrace_entry) == sizeof(std::int64_t));
 
 std::span<const backtrace_entry> backtrace_of(java_thread& thread, reference throwable) {
-    const reference array = throwable_backtrace.get(thread, throwable);
+    reference array = throwable_backtrace.get(thread, throwable);
+    if (array && class_of(thread, array).kind == object_kind::reference_array)
+        array = read_element(thread, array, 0);
     return array ? elements<backtrace_entry>(thread, array) : std::span<backtrace_entry>{};
+}
+
+/// An array of the entries. If some of their classes could be unloaded: an array of that one and of their mirrors.
+reference new_backtrace(java_thread& thread, std::span<const backtrace_entry> entries) {
+    const rooted packed{thread, new_array(thread, value_type::long_, static_cast<std::int32_t>(entries.size()))};
+    if (!packed)
+        return {};
+    std::ranges::copy(entries, elements<backtrace_entry>(thread, *packed).begin());
+
+    boost::container::small_vector<const java_class*, 16> mortal;
+    for (const backtrace_entry entry : entries)
+        if (const java_class* holder = entry.frame().running->holder;
+            !holder->home->permanent && (mortal.empty() || mortal.back()->home != holder->home))
+            mortal.push_back(holder);
+    if (mortal.empty())
+        return *packed;
+    const reference both =
+        new_array(thread, *thread.vm->core.object_array, static_cast<std::int32_t>(mortal.size() + 1));
+    if (!both)
+        return {};
+    write_element(thread, both, 0, *packed);
+    for (std::int32_t next = 1; const java_class* holder : mortal)
+        write_element(thread, both, next++, *holder->mirror);
+    return both;
 }
 
 /// A trace starts where the exception was made, so it leaves out the making.
@@ -59,10 +85,8 @@ reference fill_in_stack_trace(java_thread& thread, reference throwable) {
     });
 
     const rooted target{thread, throwable};
-    const reference array = new_array(thread, value_type::long_, static_cast<std::int32_t>(entries.size()));
-    if (array)
-        std::ranges::copy(entries, elements<backtrace_entry>(thread, array).begin());
-    else
+    const reference array = new_backtrace(thread, {entries.data(), entries.size()});
+    if (!array)
         take_exception(thread); // An exception without a trace says more than an OutOfMemoryError in its place.
     throwable_backtrace.set(thread, *target, array);
     throwable_depth.set(thread, *target, array ? static_cast<std::int32_t>(entries.size()) : 0);

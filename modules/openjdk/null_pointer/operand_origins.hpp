@@ -2,8 +2,6 @@
 
 #include <jvmkit/classfile/attributes.hpp>
 
-#include <boost/container/small_vector.hpp>
-
 #include <optional>
 #include <vector>
 
@@ -20,7 +18,7 @@ public:
 
 private:
     /// For each slot a bytecode index, or `unknown`.
-    using slots = boost::container::small_vector<std::uint16_t, 4>;
+    using slots = std::vector<std::uint16_t>;
     static constexpr std::uint16_t unknown = 0xFFFF; ///< A method is at most this long.
 
     void reach(std::uint32_t bci, const slots& stack);

@@ -36,7 +36,7 @@ method_translator::method_translator(workspace& work, method& source, classfile:
       source_(source),
       code_(code),
       blocks_(work, code),
-      out_(work, source.holder->loader->metadata, code.bytecode().size() / 2 + 4),
+      out_(work, source.holder->home->metadata, code.bytecode().size() / 2 + 4),
       stack_(work, out_, code.max_locals(), code.max_stack()),
       data_(work, out_, stack_, source.holder->file.pool),
       entries_(blocks_.size(), work.memory()),
