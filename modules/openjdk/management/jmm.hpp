@@ -16,6 +16,7 @@ jobject memory_usage(JNIEnv* env, jboolean of_heap);
 jobject pool_usage(JNIEnv* env, jobject pool);
 /// The highest usage that any call here has seen since `reset_pool_peak`.
 jobject pool_peak_usage(JNIEnv* env, jobject pool);
+void raise_pool_peak(std::size_t used);
 void reset_pool_peak();
 
 // Threads. An id of zero is the current thread.

@@ -1,4 +1,5 @@
 #include <jni/environment.hpp>
+#include <openjdk/management/collections.hpp>
 #include <openjdk/management/jmm.hpp>
 #include <openjdk/reflection/results.hpp>
 
@@ -36,20 +37,6 @@ jobject lone_bean(java_thread& thread, std::atomic<reference*>& root, const know
     return jni::local(thread, map_to_array(thread, type, std::array{root.load()}, [](auto* bean) { return *bean; }));
 }
 
-heap_usage sample_heap(runtime& vm) {
-    const heap_usage now = vm.heap->usage();
-    for (std::size_t peak = peak_used; peak < now.used && !peak_used.compare_exchange_weak(peak, now.used);) {
-    }
-    return now;
-}
-
-jobject describe(java_thread& thread, const heap_usage& usage) {
-    const std::size_t committed = std::max(usage.used, usage.committed);
-    const std::size_t initial = thread.vm->options.heap.initial_size;
-    return jni::local(thread,
-                      new_usage.construct(thread, initial, usage.used, committed, std::max(committed, usage.maximum)));
-}
-
 std::size_t metadata_size(runtime& vm) {
     boost::unordered_flat_set<class_home*> homes;
     for_each_class(vm, [&](java_class& type) { homes.insert(type.home); });
@@ -62,6 +49,12 @@ std::size_t metadata_size(runtime& vm) {
 }
 
 } // namespace
+
+reference describe_usage(java_thread& thread, const heap_usage& usage) {
+    const std::size_t committed = std::max(usage.used, usage.committed);
+    const std::size_t initial = thread.vm->options.heap.initial_size;
+    return new_usage.construct(thread, initial, usage.used, committed, std::max(committed, usage.maximum));
+}
 
 jobject memory_pools(JNIEnv* env, jobject) {
     const jni::managed_scope scope{env};
@@ -82,7 +75,7 @@ jobject memory_managers(JNIEnv* env, jobject) {
 jobject memory_usage(JNIEnv* env, jboolean of_heap) {
     const jni::managed_scope scope{env};
     if (of_heap)
-        return describe(scope, sample_heap(*scope.thread.vm));
+        return jni::local(scope, describe_usage(scope, sample_heap(*scope.thread.vm)));
     const std::size_t size = metadata_size(*scope.thread.vm);
     return jni::local(scope, new_usage.construct(scope, undefined, size, size, undefined));
 }
@@ -95,7 +88,12 @@ jobject pool_peak_usage(JNIEnv* env, jobject) {
     const jni::managed_scope scope{env};
     heap_usage usage = sample_heap(*scope.thread.vm);
     usage.used = peak_used;
-    return describe(scope, usage);
+    return jni::local(scope, describe_usage(scope, usage));
+}
+
+void raise_pool_peak(std::size_t used) {
+    for (std::size_t peak = peak_used; peak < used && !peak_used.compare_exchange_weak(peak, used);) {
+    }
 }
 
 void reset_pool_peak() {

@@ -5,6 +5,7 @@
 #include <jvmkit/runtime/exceptions.hpp>
 #include <jvmkit/runtime/thread_registry.hpp>
 #include <openjdk/builtin.hpp>
+#include <openjdk/management/collections.hpp>
 #include <openjdk/management/jmm.hpp>
 
 #include <fmt/core.h>
@@ -33,6 +34,7 @@ enum class counter : jint {
     uptime = 11,
     flags = 104,
     process_id = 201,
+    collector_attributes = 401,
 };
 
 enum class setting : jint { verbose_gc = 21, verbose_class = 22, thread_cpu_time = 24 };
@@ -91,6 +93,7 @@ jlong read_counter(JNIEnv* env, jobject, counter which) {
     case counter::uptime: return in_milliseconds(uptime);
     case counter::flags: return count_flags();
     case counter::process_id: return getpid();
+    case counter::collector_attributes: return collector_attribute_count;
     }
     throw_unsupported(env, fmt::format("GetLongAttribute({})", static_cast<jint>(which)));
     return 0;
@@ -121,11 +124,6 @@ jboolean reset_statistic(JNIEnv* env, jvalue, statistic which) {
     else
         throw_unsupported(env, fmt::format("ResetStatistic({})", static_cast<jint>(which)));
     return !scope.thread.failed();
-}
-
-/// Null is how a pool says that it does not track its usage after collections.
-jobject pool_collection_usage(JNIEnv*, jobject) {
-    return nullptr;
 }
 
 template <std::size_t Size>
@@ -176,8 +174,8 @@ const entry* function_table() {
         &unbuilt<"SetPoolSensor">,
         &unbuilt<"SetPoolThreshold">,
         pool_collection_usage,
-        &unbuilt<"GetGCExtAttributeInfo">,
-        &unbuilt<"GetLastGCStat">,
+        describe_collector_attributes,
+        last_collection,
         thread_cpu_time,
         thread_cpu_times,
         &unbuilt<"DumpHeap0">,
@@ -185,7 +183,7 @@ const entry* function_table() {
         &unbuilt<"SetVMGlobal">,
         &unbuilt<"GetTotalThreadAllocatedMemory">,
         dump_threads,
-        &unbuilt<"SetGCNotificationEnabled">,
+        enable_notifications,
         &unbuilt<"GetDiagnosticCommands">,
         &unbuilt<"GetDiagnosticCommandInfo">,
         &unbuilt<"GetDiagnosticCommandArgumentsInfo">,

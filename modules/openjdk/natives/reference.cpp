@@ -1,6 +1,7 @@
 // java.lang.ref: referents, finalizers, and the list through which the collector hands references to their queues.
 
 #include <jvmkit/runtime/futex.hpp>
+#include <openjdk/management/collections.hpp>
 #include <openjdk/natives/entry.hpp>
 
 #include <chrono>
@@ -49,6 +50,7 @@ void library::register_finalizer(java_thread& thread, reference object) {
 
 void library::collection_finished(java_thread& thread) {
     last_collection = steady_clock::now();
+    jmm::record_collection(*vm);
     if (soft_reference.if_loaded() != nullptr)
         soft_clock.set_static(thread, vm->soft_clock);
     if (vm->pending_references)

@@ -5,6 +5,7 @@
 #include <openjdk/compact_strings.hpp>
 #include <openjdk/launch_options.hpp>
 #include <openjdk/machine.hpp>
+#include <openjdk/management/collections.hpp>
 #include <openjdk/natives/entry.hpp>
 #include <openjdk/properties.hpp>
 
@@ -92,7 +93,7 @@ JVMKIT_ENTRY jstring JVM_GetTemporaryDirectory(JNIEnv* env) {
 JVMKIT_ENTRY void JVM_GC() {
     const jni::managed_scope scope{*jni::current_thread()};
     if (jdk().options.explicit_gc)
-        scope.thread.vm->heap->collect(scope, "System.gc()");
+        jmm::collect_explicitly(scope);
 }
 
 JVMKIT_ENTRY jlong JVM_TotalMemory() {
