@@ -9,8 +9,6 @@
 #include <jvmkit/runtime/objects.hpp>
 #include <jvmkit/runtime/selection.hpp>
 
-#include <cstdarg>
-
 namespace jvmkit::jni {
 
 namespace {
@@ -21,15 +19,8 @@ void read_arguments(const method& target, const jvalue* values, slot* out) {
 }
 
 void read_arguments(const method& target, va_list values, slot* out) {
-    for (const classfile::described_type parameter : classfile::method_descriptor(target.descriptor())) {
-        switch (parameter.type) {
-        case value_type::long_: *out++ = slot::of(va_arg(values, jlong)); break;
-        case value_type::float_: *out++ = slot::of(static_cast<jfloat>(va_arg(values, jdouble))); break;
-        case value_type::double_: *out++ = slot::of(va_arg(values, jdouble)); break;
-        case value_type::reference: *out++ = to_slot(va_arg(values, jobject)); break;
-        default: *out++ = normalized(parameter.type, static_cast<word>(va_arg(values, jint)));
-        }
-    }
+    for (const classfile::described_type parameter : classfile::method_descriptor(target.descriptor()))
+        *out++ = normalized(parameter.type, std::bit_cast<word>(next_argument(parameter.type, values)));
 }
 
 /// `receiver` is ignored for a static method. Gives zero if the call throws.
@@ -98,24 +89,6 @@ jobject new_object(JNIEnv* env, jclass mirror, jmethodID constructor, Arguments 
     invoke(scope, method_from(constructor), false, object, arguments);
     return scope.thread.failed() ? nullptr : object;
 }
-
-/// Makes the `...` form of a function out of its `va_list` form. `Targets` are the parameters before the method.
-template <class Result, class... Targets>
-struct variadic {
-    template <Result (*WithList)(JNIEnv*, Targets..., jmethodID, va_list)>
-    static Result call(JNIEnv* env, Targets... targets, jmethodID id, ...) {
-        va_list arguments;
-        va_start(arguments, id);
-        if constexpr (std::is_void_v<Result>) {
-            WithList(env, targets..., id, arguments);
-            va_end(arguments);
-        } else {
-            const Result result = WithList(env, targets..., id, arguments);
-            va_end(arguments);
-            return result;
-        }
-    }
-};
 
 } // namespace
 

@@ -108,6 +108,10 @@ void install(runtime& vm, host& library) {
     add_string_functions(functions);
 }
 
+function_table& installed_functions() {
+    return functions;
+}
+
 host& installed_host() {
     return *the_host;
 }

@@ -2,6 +2,8 @@
 
 #include <jni/environment.hpp>
 
+#include <cstdarg>
+
 // Each file of JNI functions enters its own in the table. They are called in the safe state.
 
 /// Applies `X(Name, C type, value_type)` to each primitive type, since only a macro can spell the table's members.
@@ -18,6 +20,9 @@
 namespace jvmkit::jni {
 
 using function_table = JNINativeInterface_;
+
+/// The table that every `JNIEnv` points at.
+function_table& installed_functions();
 
 void add_array_functions(function_table& table);
 void add_call_functions(function_table& table);
@@ -66,6 +71,37 @@ inline slot normalized(value_type type, word bits) {
     default: return {bits};
     }
 }
+
+/// Undoes C's promotions, but leaves a narrow integer for `normalized` to cut down.
+inline jvalue next_argument(value_type type, va_list values) {
+    jvalue value{.j = 0};
+    switch (type) {
+    case value_type::long_: value.j = va_arg(values, jlong); break;
+    case value_type::float_: value.f = static_cast<jfloat>(va_arg(values, jdouble)); break;
+    case value_type::double_: value.d = va_arg(values, jdouble); break;
+    case value_type::reference: value.l = va_arg(values, jobject); break;
+    default: value.i = va_arg(values, jint);
+    }
+    return value;
+}
+
+/// Makes the `...` form of a function out of its `va_list` form. `Targets` are the parameters before the method.
+template <class Result, class... Targets>
+struct variadic {
+    template <Result (*WithList)(JNIEnv*, Targets..., jmethodID, va_list)>
+    static Result call(JNIEnv* env, Targets... targets, jmethodID id, ...) {
+        va_list arguments;
+        va_start(arguments, id);
+        if constexpr (std::is_void_v<Result>) {
+            WithList(env, targets..., id, arguments);
+            va_end(arguments);
+        } else {
+            const Result result = WithList(env, targets..., id, arguments);
+            va_end(arguments);
+            return result;
+        }
+    }
+};
 
 inline void report_copy(jboolean* is_copy, bool copied) {
     if (is_copy != nullptr)

@@ -3,8 +3,10 @@
 #include <archive/boot_class_path.hpp>
 #include <archive/jdk.hpp>
 #include <archive/mapped_file.hpp>
+#include <jni/checks.hpp>
 #include <jni/environment.hpp>
 #include <jvmkit/runtime/exported_vm.hpp>
+#include <openjdk/backtrace.hpp>
 #include <openjdk/boot.hpp>
 #include <openjdk/jni_host.hpp>
 #include <openjdk/launch_options.hpp>
@@ -127,6 +129,8 @@ JNIEnv* boot_on_this_thread(runtime& vm) {
     reserve_crash_stack();
     survive_io_signals();
     jni::install(vm, jni_host());
+    if (jdk().options.check_jni)
+        jni::enable_checks([](java_thread& thread) { print_stack(stderr, thread); });
     java_thread& thread = attach_thread(vm);
     JNIEnv* const env = jni::env_of(thread);
     boot(thread);

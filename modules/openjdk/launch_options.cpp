@@ -20,9 +20,9 @@ constexpr std::size_t largest_default_heap = narrow_reach / 4, largest_derived_h
 
 /// Options that tune HotSpot, or ask for what already holds. A final `*` stands for any ending.
 constexpr std::string_view without_effect[] = {
-    "-Xshare:auto",       "-Xshare:on", "-Xshare:off", "-Xmaxf*",     "-Xminf*", "-Xloggc:*",    "-Xmixed",
-    "-Xnoclassgc",        "-Xdebug",    "-Xfuture",    "-Xcheck:jni", "-Xdiag",  "-verbose:jni", "-verbose:module",
-    "--illegal-access=*", "vfprintf",   "exit",        "abort",
+    "-Xshare:auto",    "-Xshare:on",         "-Xshare:off", "-Xmaxf*",  "-Xminf*", "-Xloggc:*",
+    "-Xmixed",         "-Xnoclassgc",        "-Xdebug",     "-Xfuture", "-Xdiag",  "-verbose:jni",
+    "-verbose:module", "--illegal-access=*", "vfprintf",    "exit",     "abort",
 };
 
 /// Options that the library reads as properties. A name that ends in a dot is numbered, as the option may repeat.
@@ -173,6 +173,8 @@ private:
             options_.vm.verification = verification_scope::remote;
         else if (option == "-Xverify:all" || option == "-Xverify")
             options_.vm.verification = verification_scope::all;
+        else if (option == "-Xcheck:jni")
+            options_.check_jni = true;
         else if (option == "-Xrs")
             options_.handle_signals = false;
         else if (option == "--enable-preview")
@@ -262,6 +264,8 @@ private:
             options_.vm.compiler.perf_map = value;
         else if (name == "DisableExplicitGC")
             options_.explicit_gc = !value;
+        else if (name == "CheckJNICalls")
+            options_.check_jni = value;
         else if (name == "ReduceSignalUsage")
             options_.handle_signals = !value;
         else if (name == "UseContainerSupport")

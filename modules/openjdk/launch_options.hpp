@@ -53,6 +53,7 @@ struct launch_options {
     bool record_traces = true;
     bool explain_null_pointers = true;
     bool obey_container = true;
+    bool check_jni = false;
     bool explicit_gc = true;
     bool handle_signals = true; ///< Not with `-Xrs`.
 

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::string_view switches =
     " AggressiveHeap AllowRedefinitionToAddDeleteMethods AllowUserSignalHandlers AlwaysActAsServerClassMachine "
-    " AlwaysPreTouch AlwaysTenure AutoCreateSharedArchive BackgroundCompilation CheckJNICalls ClassUnloading "
+    " AlwaysPreTouch AlwaysTenure AutoCreateSharedArchive BackgroundCompilation ClassUnloading "
     " ClassUnloadingWithConcurrentMark CompactStrings CreateCoredumpOnCrash DebugNonSafepoints "
     " DisableAttachMechanism DisplayVMOutputToStderr DisplayVMOutputToStdout DoEscapeAnalysis DontCompileHugeMethods "
     " EliminateAllocations EliminateAutoBox EliminateLocks EnableContended EnableDynamicAgentLoading "
