@@ -60,6 +60,11 @@ public:
     }
     void hierarchy_changed(java_thread& thread) override { installed_.invalidate_broken(thread); }
 
+    void methods_redefined() override {
+        job_is_outdated_ = true;
+        installed_.invalidate_all();
+    }
+
     void reach_classes() override {
         installed_.reach_running_classes();
         if (job_)
@@ -124,11 +129,14 @@ private:
             return failure{"CompileOnly excludes it"};
 
         const auto start = compilation_log::clock::now();
+        job_is_outdated_ = false;
         compilation& job = job_.emplace(thread, *asked.code, asked.loop_entry);
         job.prune_branches = asked.prune_branches && !is_eager();
         auto generated = compile(job, stubs_, {buffer_.begin(), buffer_.size()});
         if (!generated)
             return generated.error();
+        if (job_is_outdated_)
+            generated->description->assumptions.push_back(&job_is_outdated_);
         const auto code = installed_.install(asked, std::move(*generated), job.node_count);
         if (!code)
             return code.error();
@@ -186,6 +194,7 @@ private:
     installed_code installed_;
     compilation_log log_;
     std::optional<compilation> job_; ///< The worker's; it changes only in the managed state.
+    std::atomic<bool> job_is_outdated_ = false;
     std::once_flag started_;
     std::thread worker_;
 };

@@ -1,5 +1,6 @@
 #include <jit/tiering.hpp>
 #include <jvmkit/model/class_home.hpp>
+#include <jvmkit/runtime/member_tables.hpp>
 
 #include <algorithm>
 #include <limits>
@@ -16,6 +17,17 @@ constexpr std::uint32_t max_pruned_compilations = 6;
 
 std::uint32_t patience(std::uint32_t at_first, const method_history& history) {
     return at_first << std::min(std::max(history.compilations, 1U) - 1, max_doublings);
+}
+
+/// After a redefinition, the declared method shares a version's code, and replaced code has no callers.
+void for_each_method_running(const register_code& code, auto visit) {
+    method& owner = *code.owner;
+    if (owner.code == &code)
+        visit(owner);
+    if (!owner.holder->is_version)
+        return;
+    if (method& declared = *declared_method(declared_class(*owner.holder), owner); declared.code == &code)
+        visit(declared);
 }
 
 } // namespace
@@ -129,8 +141,10 @@ void tiering::finished(const request& done, compiled_method* code, std::uint32_t
         history.entry_code->retired = true;
     history.entry_code = code;
     history.node_count = node_count;
-    done.code->owner->entry.store(code->begin, std::memory_order_release);
-    done.code->owner->compiled.store(true, std::memory_order_release);
+    for_each_method_running(*done.code, [&](method& target) {
+        target.entry.store(code->begin, std::memory_order_release);
+        target.compiled.store(true, std::memory_order_release);
+    });
 }
 
 void tiering::gave_up(const request& done) {
@@ -170,8 +184,10 @@ void tiering::retire(compiled_method& code, method_history& history) {
     if (history.entry_code != &code)
         return;
     history.entry_code = nullptr;
-    code.source->owner->compiled = false;
-    code.source->owner->entry = adapter_;
+    for_each_method_running(*code.source, [&](method& target) {
+        target.compiled = false;
+        target.entry = adapter_;
+    });
 }
 
 } // namespace jvmkit::jit

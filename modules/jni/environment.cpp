@@ -16,7 +16,9 @@ std::atomic<bool> destroyed = false;
 thread_local java_thread* this_thread = nullptr;
 
 jint get_env(JavaVM*, void** env, jint version) {
-    *env = nullptr;
+    *env = the_host->other_interface(version);
+    if (*env != nullptr)
+        return JNI_OK;
     if (this_thread == nullptr || destroyed)
         return JNI_EDETACHED;
     if (!is_supported_version(version))

@@ -53,6 +53,9 @@ public:
     /// leaves the managed state for good, without detaching it.
     virtual void destroy_vm(java_thread& thread) = 0;
 
+    /// Answers `GetEnv` for a version that is not JNI's; null if there is no such interface. The thread is not managed.
+    virtual void* other_interface(jint /*version*/) { return nullptr; }
+
 protected:
     ~host() = default;
 };

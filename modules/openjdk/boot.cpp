@@ -5,6 +5,7 @@
 #include <openjdk/backtrace.hpp>
 #include <openjdk/boot.hpp>
 #include <openjdk/java_threads.hpp>
+#include <openjdk/jvmti/jvmti.hpp>
 #include <openjdk/launch_options.hpp>
 #include <openjdk/library.hpp>
 #include <openjdk/signals.hpp>
@@ -67,6 +68,8 @@ void boot(java_thread& thread) {
             halt(EXIT_FAILURE);
         }
         initialize_system_loader.call(thread);
+        if (!thread.failed())
+            jvmti::start_live_phase(thread);
         if (jdk().options.serve_management)
             start_management_server.call(thread);
         if (!thread.failed())

@@ -9,6 +9,7 @@
 #include <openjdk/backtrace.hpp>
 #include <openjdk/boot.hpp>
 #include <openjdk/jni_host.hpp>
+#include <openjdk/jvmti/jvmti.hpp>
 #include <openjdk/launch_options.hpp>
 #include <openjdk/library.hpp>
 #include <openjdk/machine.hpp>
@@ -131,6 +132,7 @@ JNIEnv* boot_on_this_thread(runtime& vm) {
     jni::install(vm, jni_host());
     if (jdk().options.check_jni)
         jni::enable_checks([](java_thread& thread) { print_stack(stderr, thread); });
+    jvmti::load_agents();
     java_thread& thread = attach_thread(vm);
     JNIEnv* const env = jni::env_of(thread);
     boot(thread);

@@ -7,6 +7,7 @@
 #include <openjdk/compact_strings.hpp>
 #include <openjdk/java_threads.hpp>
 #include <openjdk/jni_host.hpp>
+#include <openjdk/jvmti/jvmti.hpp>
 #include <openjdk/library.hpp>
 #include <openjdk/module_graph.hpp>
 #include <openjdk/reflection/members.hpp>
@@ -28,6 +29,8 @@ const known_method print_stack_trace{"java/lang/Throwable", "printStackTrace", "
 
 class jdk_host final : public jni::host {
 public:
+    void* other_interface(jint version) override { return jvmti::new_environment(version); }
+
     class_loader& caller_loader(java_thread& thread) override {
         java_class* caller = nullptr;
         walk_stack(thread, [&](const stack_frame& frame) {

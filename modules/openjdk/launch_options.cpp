@@ -102,8 +102,10 @@ public:
             return set_size(stack_size_, rest, 0, "Invalid thread stack size", option);
         if (take(rest, "-Xbootclasspath/a:"))
             return append_to_boot_path(rest);
-        if (option.starts_with("-javaagent:") || option.starts_with("-agent") || option.starts_with("-Xrun"))
-            return failure{fmt::format("jvmkit does not support agents: {}", option)};
+        if (take(rest, "-javaagent:"))
+            return add_java_agent(rest);
+        if (option.starts_with("-agent") || option.starts_with("-Xrun"))
+            return failure{fmt::format("jvmkit does not support native agents: {}", option)};
         if (parse_switch(option) || parse_assertion(option) || parse_module_option(option) ||
             matches_any(without_effect, option) || parse_logging(option) || ignore_unrecognized_)
             return {};
@@ -157,6 +159,13 @@ private:
 
     result<> append_to_boot_path(std::string_view paths) {
         options_.appended_boot_path.append(options_.appended_boot_path.empty() ? "" : ":").append(paths);
+        return {};
+    }
+
+    result<> add_java_agent(std::string_view agent) {
+        if (options_.java_agents.empty())
+            parse_module_option("--add-modules=java.instrument");
+        options_.java_agents.emplace_back(agent);
         return {};
     }
 

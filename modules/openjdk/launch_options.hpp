@@ -44,7 +44,8 @@ struct launch_options {
     std::vector<pair> properties;     ///< A later one overrides an earlier one.
     std::vector<pair> module_patches; ///< A module, and its paths.
     std::string appended_boot_path;
-    std::vector<std::string> arguments; ///< As `RuntimeMXBean.getInputArguments` reports them.
+    std::vector<std::string> java_agents; ///< Each a JAR, and perhaps `=` and its options.
+    std::vector<std::string> arguments;   ///< As `RuntimeMXBean.getInputArguments` reports them.
     assertion_options assertions;
     int processor_count = 0;            ///< Zero for as many as the process may use.
     std::size_t max_trace_depth = 1024; ///< Zero for no limit.

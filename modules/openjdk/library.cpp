@@ -5,6 +5,7 @@
 #include <jvmkit/runtime/strings.hpp>
 #include <jvmkit/support/modified_utf8.hpp>
 #include <openjdk/invoke/linkage.hpp>
+#include <openjdk/jvmti/jvmti.hpp>
 #include <openjdk/library.hpp>
 #include <openjdk/mirrors.hpp>
 #include <openjdk/module_graph.hpp>
@@ -95,6 +96,7 @@ slot library::unbox(java_thread& thread, reference box, value_type type) {
 }
 
 void library::forget_unloading_loaders() {
+    jvmti::forget_unloading_classes();
     modules->forget_unloading_loaders();
 }
 

@@ -1,3 +1,4 @@
+#include <openjdk/jvmti/jvmti.hpp>
 #include <openjdk/library.hpp>
 #include <openjdk/properties.hpp>
 
@@ -41,8 +42,8 @@ std::vector<std::string> system_properties(const launch_options& options) {
     add("jdk.debug", "release");
     if (jdk().vm->compiler != nullptr)
         add("sun.management.compiler", "jvmkit JIT");
-    if (!options.appended_boot_path.empty())
-        add("jdk.boot.class.path.append", options.appended_boot_path);
+    if (const std::string appended = options.appended_boot_path + jvmti::early_boot_path(); !appended.empty())
+        add("jdk.boot.class.path.append", appended.substr(appended.starts_with(':') ? 1 : 0));
     for (const auto& [name, value] : options.properties)
         add(name, value);
     return texts;

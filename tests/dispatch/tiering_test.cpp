@@ -26,6 +26,7 @@ public:
     void visit_roots(const activation&, root_visitor) override {}
     bool walk(const activation&, frame_visitor) override { return true; }
     void hierarchy_changed(java_thread&) override {}
+    void methods_redefined() override {}
     void reach_classes() override {}
     void forget_unloading_classes() override {}
     const method* method_at(const void*) const override { return nullptr; }

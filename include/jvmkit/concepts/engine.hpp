@@ -61,6 +61,8 @@ public:
     /// A class has set `overridden` or `has_subclasses` somewhere. Called before the class can have instances, with no
     /// lock held; may stop the world.
     virtual void hierarchy_changed(java_thread& thread) = 0;
+    /// Methods have new bodies: drops all code, and the compilation in progress. The world is stopped.
+    virtual void methods_redefined() = 0;
 
     // Class unloading; the world is stopped.
     /// Sets `class_home::reached` for all that running code and unfinished compilations rely on.

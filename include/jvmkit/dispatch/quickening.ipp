@@ -79,7 +79,7 @@ std::string_view staticness(bool is_static) {
 std::string final_write_error(const method& caller, const field& target) {
     const bool is_static = target.flags.is_static();
     const std::string_view initializer = is_static ? "<clinit>" : "<init>";
-    const bool own = caller.holder == target.holder;
+    const bool own = &declared_class(*caller.holder) == target.holder;
     if (own && (caller.name() == initializer || caller.holder->file.major_version < strict_finals_version))
         return {};
     const std::string reason =
@@ -113,7 +113,8 @@ position link_special(const unresolved_site& site, method& resolved) {
         return site.raise("java/lang/NoSuchMethodError",
                           fmt::format("{}: method '{}' not found", external_name(*named),
                                       classfile::java_method_name({}, resolved.name(), resolved.descriptor())));
-    return quicken_to_call(site, opcode::call_direct, select_special(*site.thread.vm, site.holder, *named, resolved));
+    return quicken_to_call(site, opcode::call_direct,
+                           select_special(*site.thread.vm, declared_class(site.holder), *named, resolved));
 }
 
 /// Selection is what checks the receiver, so even a private method, or one of `Object`, goes through it.

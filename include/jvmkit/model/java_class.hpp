@@ -100,6 +100,7 @@ struct java_class {
     bool has_default_methods : 1 = false; ///< Of an interface: it declares an instance method with a body.
     bool trusted : 1 = false;             ///< It comes from the JDK's image.
     bool privileged : 1 = false;          ///< Exempt from access checks and verification, as are its subclasses.
+    bool is_version : 1 = false;          ///< It only holds new code and constants for its `declared_class`.
 
     bool is_array() const { return kind >= object_kind::primitive_array; }
     bool is_primitive() const { return primitive_type != value_type::reference; }
@@ -110,6 +111,13 @@ struct java_class {
     method** vtable() { return reinterpret_cast<method**>(this + 1); }
     method* const* vtable() const { return reinterpret_cast<method* const*>(this + 1); }
 };
+
+/// The class itself, given it or one of the versions that hold its redefined methods; see `runtime/redefinition.hpp`.
+inline java_class& declared_class(const java_class& type) {
+    if (!type.is_version)
+        return const_cast<java_class&>(type);
+    return *from_id<java_class>(type.resolved[type.file.this_class_index].load(std::memory_order_relaxed));
+}
 
 /// The size of the object at `body`, whose class is `type`.
 inline word object_size(const java_class& type, const std::byte* body) {

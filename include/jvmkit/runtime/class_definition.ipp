@@ -345,8 +345,10 @@ private:
 } // namespace
 
 java_class* define_class(java_thread& thread, class_loader& loader, const class_definition& definition) {
+    const auto define = [&](const class_definition& chosen) { return class_definer(thread, loader, chosen).define(); };
     try {
-        return class_definer(thread, loader, definition).define();
+        const class_registry::definition_hook hook = thread.vm->classes->hook.load(std::memory_order_acquire);
+        return hook != nullptr ? hook(thread, loader, definition, define) : define(definition);
     } catch (const std::bad_alloc&) { // How a memory resource says that the room for metadata is used up.
         thread.vm->throw_out_of_memory(thread);
         return nullptr;

@@ -12,6 +12,8 @@
 
 namespace jvmkit {
 
+struct class_definition;
+
 /// A VM's loaders and classes, and the state that loading, linking and initialization share between them.
 /// Nothing here reaches a safepoint.
 class class_registry {
@@ -24,6 +26,10 @@ public:
 
         bool operator==(const unfinished_definition&) const = default;
     };
+
+    /// Stands in for `define_class`, and passes `define` the definition or an altered one.
+    using definition_hook = java_class* (*)(java_thread&, class_loader&, const class_definition&,
+                                            function_ref<java_class*(const class_definition&)> define);
 
     explicit class_registry(runtime& vm);
 
@@ -50,6 +56,9 @@ public:
     bool visit_reached(function_ref<bool(reference)> is_live, root_visitor visit);
     void unload_unreached();
 
+    /// Visits the code of every declared method, and `replaced_code`. Needs the world stopped.
+    void for_each_code(function_ref<void(register_code&)> visit);
+
     /// Notes a class file's size, for a class that can be unloaded. True if there have been enough to collect for.
     bool wants_collection(std::size_t added);
 
@@ -64,6 +73,10 @@ public:
     unsigned unsettled_hierarchy_changes = 0;
 
     loader_constraints constraints;
+
+    std::atomic<definition_hook> hook = nullptr;
+    /// What redefinition has replaced, and older frames may still run. Changes only while the world is stopped.
+    std::vector<register_code*> replaced_code;
 
     /// Guards entering and leaving `class_state::initializing`, and the error of a class that failed verification.
     std::mutex initialization_mutex;

@@ -24,15 +24,22 @@ void forget_unloading_receivers(call_site& site) {
     std::ranges::fill(site.receiver_counts, 0);
 }
 
-void forget_unloading_receivers(const java_class& type) {
-    for (const method& declared : type.methods)
-        if (const register_code* code = declared.code.load(std::memory_order_relaxed))
-            for (const instruction& at : code->instructions)
-                if (traits_of(at.load_opcode()).flow == control_flow::call)
-                    forget_unloading_receivers(*at.site);
+void forget_unloading_receivers(const register_code& code) {
+    for (const instruction& at : code.instructions)
+        if (traits_of(at.load_opcode()).flow == control_flow::call)
+            forget_unloading_receivers(*at.site);
 }
 
 } // namespace
+
+void class_registry::for_each_code(function_ref<void(register_code&)> visit) {
+    for (const java_class* type : classes_)
+        for (const method& declared : type->methods)
+            if (register_code* code = declared.code.load(std::memory_order_relaxed))
+                visit(*code);
+    for (register_code* code : replaced_code)
+        visit(*code);
+}
 
 void class_registry::for_each_home(function_ref<void(class_home&)> visit) {
     visit(boot_loader_);
@@ -90,8 +97,8 @@ void class_registry::unload_unreached() {
         unloaded_count += is_unloading(*type) && !type->is_array() ? 1 : 0;
         return is_unloading(*type);
     });
-    for (const java_class* type : classes_)
-        forget_unloading_receivers(*type);
+    std::erase_if(replaced_code, [](const register_code* code) { return is_unloading(*code->owner->holder); });
+    for_each_code([](const register_code& code) { forget_unloading_receivers(code); });
     hidden_homes_.remove_if(is_dead);
     java_loaders_.remove_if(is_dead);
 }

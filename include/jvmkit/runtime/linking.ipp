@@ -9,6 +9,7 @@
 #include <jvmkit/runtime/loader_constraints.hpp>
 #include <jvmkit/runtime/loading.hpp>
 #include <jvmkit/runtime/lookup.hpp>
+#include <jvmkit/runtime/redefinition.hpp>
 #include <jvmkit/runtime/resolution.hpp>
 #include <jvmkit/verify/verifier.hpp>
 
@@ -22,13 +23,16 @@ using verification::rejection_kind;
 
 class loaded_hierarchy final : public verification::class_hierarchy {
 public:
-    loaded_hierarchy(java_thread& thread, java_class& subject) : thread_(thread), subject_(subject) {}
+    loaded_hierarchy(java_thread& thread, java_class& subject, const classfile::class_file& file)
+        : thread_(thread), subject_(subject), file_(file) {}
 
     class_handle subject() override { return &subject_; }
     bool subject_is_hidden() override { return subject_.hidden; }
     class_handle load(std::string_view name) override { return load_class(thread_, *subject_.loader, name); }
     class_handle superclass_of(class_handle type) override { return class_for(type).super; }
-    const classfile::class_file& file_of(class_handle type) override { return class_for(type).file; }
+    const classfile::class_file& file_of(class_handle type) override {
+        return type == &subject_ ? file_ : class_for(type).file;
+    }
 
     bool is_protected_elsewhere(class_handle type, std::string_view name, std::string_view descriptor) override {
         const member* found = descriptor.starts_with('(')
@@ -42,6 +46,7 @@ private:
 
     java_thread& thread_;
     java_class& subject_;
+    const classfile::class_file& file_;
 };
 
 bool needs_verification(const runtime& vm, const java_class& type) {
@@ -65,8 +70,7 @@ bool stands_rejected(java_thread& thread, java_class& type) {
 bool verify_class(java_thread& thread, java_class& type) {
     if (stands_rejected(thread, type))
         return false;
-    loaded_hierarchy hierarchy(thread, type);
-    const std::optional<verification::rejection> found = verification::verify(hierarchy);
+    const std::optional<verification::rejection> found = verify_as(thread, type, type.file);
     // A class that is missing now may be found later, and java tries again too.
     if (!found || found->kind == rejection_kind::missing_class)
         return !found;
@@ -76,6 +80,12 @@ bool verify_class(java_thread& thread, java_class& type) {
 }
 
 } // namespace
+
+std::optional<verification::rejection> verify_as(java_thread& thread, java_class& type,
+                                                 const classfile::class_file& file) {
+    loaded_hierarchy hierarchy(thread, type, file);
+    return verification::verify(hierarchy);
+}
 
 bool link_class(java_thread& thread, java_class& type) {
     class_state expected = class_state::loaded;

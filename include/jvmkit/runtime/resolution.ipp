@@ -81,7 +81,7 @@ field* link_field_reference(java_thread& thread, java_class& referrer, const cla
     field* found = find_field(*named, wanted.name, wanted.descriptor);
     if (found == nullptr)
         return fail(thread, "java/lang/NoSuchFieldError", wanted.name);
-    if (!can_access(thread, referrer, *found, *named))
+    if (!can_access(thread, declared_class(referrer), *found, *named))
         return deny(thread, referrer, *found, fmt::format("field {}.{}", external_name(*found->holder), wanted.name));
     return constrain_loaders(thread, referrer, *found) ? found : nullptr;
 }
@@ -102,7 +102,7 @@ method* link_method_reference(java_thread& thread, java_class& referrer, const c
     if (found == nullptr)
         return fail(thread, "java/lang/NoSuchMethodError",
                     fmt::format("'{}'", classfile::java_method_name(named->name, wanted.name, wanted.descriptor)));
-    if (!can_access(thread, referrer, *found, *named))
+    if (!can_access(thread, declared_class(referrer), *found, *named))
         return deny(thread, referrer, *found, fmt::format("method '{}'", external_name(*found)));
     return constrain_loaders(thread, referrer, *found) ? found : nullptr;
 }

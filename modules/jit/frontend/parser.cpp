@@ -74,7 +74,8 @@ std::span<node*> parser::parameters() {
         if (is_floating(types[i].type))
             slots[i] = from_slot_bits(rep_of(types[i].type), slots[i]);
         else if (types[i].descriptor.empty())
-            slots[i]->known = {.type = compiled.holder->is_interface() ? nullptr : compiled.holder, .not_null = true};
+            slots[i]->known = {.type = compiled.holder->is_interface() ? nullptr : &declared_class(*compiled.holder),
+                               .not_null = true};
         else if (types[i].type == value_type::reference)
             slots[i]->known = declared_type(*compiled.holder, types[i].descriptor);
     }

@@ -57,12 +57,24 @@ void installed_code::invalidate_broken(java_thread& thread) {
         const std::lock_guard lock(vm_.hierarchy_mutex);
         for (const auto& entry : dependents_)
             for (compiled_method* code : entry.second)
-                if (is_broken(entry) && !std::exchange(code->invalidated, true)) {
-                    tiering_.withdraw(*code);
-                    stubs_.redirect_returns(*code);
-                }
+                if (is_broken(entry))
+                    invalidate(*code);
         boost::unordered::erase_if(dependents_, is_broken);
     });
+}
+
+void installed_code::invalidate_all() {
+    const std::lock_guard lock(vm_.hierarchy_mutex);
+    for (const std::unique_ptr<compiled_method>& code : all_)
+        invalidate(*code);
+    dependents_.clear();
+}
+
+void installed_code::invalidate(compiled_method& code) {
+    if (std::exchange(code.invalidated, true))
+        return;
+    tiering_.withdraw(code);
+    stubs_.redirect_returns(code);
 }
 
 void installed_code::free_retired(java_thread& thread) {

@@ -20,6 +20,8 @@ public:
 
     /// Both may stop the world; the second is for the compiler's thread.
     void invalidate_broken(java_thread& thread);
+    /// Needs the world stopped.
+    void invalidate_all();
     void free_retired(java_thread& thread);
 
     // These need the world stopped.
@@ -27,6 +29,7 @@ public:
     void free_unloading();
 
 private:
+    void invalidate(compiled_method& code);
     void for_each_running(function_ref<void(const compiled_method&)> visit);
     void free_if(function_ref<bool(compiled_method&)> is_unused);
     void release(const compiled_method& unused);

@@ -66,8 +66,8 @@ private:
     }
 
     bool is_shown(const method& running) const {
-        if (frames_.empty() &&
-            (abstract_walker.is_super_of(*running.holder) || public_walker.is_super_of(*running.holder)))
+        const java_class& holder = declared_class(*running.holder);
+        if (frames_.empty() && (abstract_walker.is_super_of(holder) || public_walker.is_super_of(holder)))
             return false;
         return !running.hidden || (mode_ & walk_mode::show_hidden) != 0;
     }

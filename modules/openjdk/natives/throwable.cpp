@@ -64,7 +64,8 @@ reference new_backtrace(java_thread& thread, std::span<const backtrace_entry> en
 
 /// A trace starts where the exception was made, so it leaves out the making.
 bool is_making(const method& running, const java_class& type) {
-    return (running.name() == "<init>" || running.name() == "fillInStackTrace") && is_subtype(type, *running.holder);
+    return (running.name() == "<init>" || running.name() == "fillInStackTrace") &&
+           is_subtype(type, declared_class(*running.holder));
 }
 
 reference fill_in_stack_trace(java_thread& thread, reference throwable) {

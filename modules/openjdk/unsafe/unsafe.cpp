@@ -158,8 +158,8 @@ slot close_scope(java_thread& thread, method& called, const slot*) {
         int depth_left = 10; // The most that the JDK puts on top of an access.
         bool found = false;
         walk_stack(other, [&](const stack_frame& frame) {
-            found =
-                frame.running->holder == called.holder && frame.running->name().find("Internal") != std::string::npos;
+            found = &declared_class(*frame.running->holder) == called.holder &&
+                    frame.running->name().find("Internal") != std::string::npos;
             return !found && --depth_left != 0;
         });
         return found;
