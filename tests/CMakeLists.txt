@@ -43,6 +43,8 @@ foreach(suite IN LISTS suites)
     # The JDK's libraries name libjvm.so as a dependency. In a test, the executable answers to that name.
     if(NOT jvmkit::jvm IN_LIST ${suite}_needs)
         target_link_options(${suite}_tests PRIVATE LINKER:-soname,libjvm.so)
+    # A shared template instantiation can bring in the unit of JNI_CreateJavaVM, for which a test has no VM.
+    target_link_options(${suite}_tests PRIVATE LINKER:--gc-sections)
     endif()
     add_dependencies(unit_tests ${suite}_tests)
     add_test(NAME ${suite} COMMAND ${suite}_tests)

@@ -176,7 +176,7 @@ private:
         const bool guessed = record.has(safepoint_flags::speculation);
         const bool invalidated = source.code().invalidated;
         self.log_.deoptimized(source.code(), innermost,
-                              invalidated ? "a new class"
+                              invalidated ? "changed classes"
                               : guessed   ? "a wrong guess"
                                           : "a new path");
         self.tiering_.code_trapped(source.code(), guessed ? std::optional(innermost) : std::nullopt);
