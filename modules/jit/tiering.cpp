@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::int32_t refill = 1000;
 constexpr std::uint32_t traps_before_replacement = 8;
+constexpr std::uint32_t traps_while_waiting = 64;
 constexpr std::uint32_t heat_before_loop_code = 3;
 constexpr std::uint32_t max_doublings = 7;
 /// A method that needs this many compilations has too many paths to be compiled one by one.
@@ -99,6 +100,9 @@ void tiering::code_trapped(compiled_method& trapped, std::optional<safepoint_rea
     } else if (++trapped.traps >= patience(traps_before_replacement, history)) {
         history.heat += history.entry_requested ? 1 : 0;
         request_entry(*trapped.source, history);
+        // If the replacement is late, interpreting is quicker; and recursion through traps is hard on the native stack.
+        if (trapped.traps >= patience(traps_before_replacement, history) + traps_while_waiting)
+            retire(trapped, history);
     }
 }
 
